@@ -1,0 +1,1 @@
+"""Stepwise Workbench: classical machine learning that can be played, rewound and questioned."""

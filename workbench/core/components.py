@@ -1,0 +1,28 @@
+"""Principal components."""
+
+import numpy as np
+
+from workbench.core.arrays import Array, Floats
+
+MOST_EXACT_COLUMNS = 256
+
+
+def principal_axes(centred: Array, count: int) -> tuple[Floats, Floats]:
+    """Orthonormal directions of most variance, (columns, count), and the share of variance along each.
+
+    Wide data gets subspace iteration: the directions are then nearly the best, and still exactly orthonormal.
+    """
+    columns = centred.shape[1]
+    centred = centred / (np.abs(centred).max() or 1)
+    basis = np.eye(columns)
+    if columns > max(MOST_EXACT_COLUMNS, count + 16):
+        basis = np.random.default_rng(0).standard_normal((columns, count + 16))
+        for _ in range(3):
+            basis = np.linalg.qr((centred.T @ (centred @ basis.astype(centred.dtype))).astype(np.float64))[0]
+    reduced = (centred @ basis.astype(centred.dtype)).astype(np.float64)
+    variances, turns = np.linalg.eigh(reduced.T @ reduced)
+    axes = basis @ turns[:, ::-1][:, :count]
+    # An eigenvector's sign is arbitrary; fix it so that a picture never flips.
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+    total = float(np.einsum("ij,ij->i", centred, centred).sum(dtype=np.float64))
+    return axes, variances[::-1][:count].clip(0) / (total or 1)

@@ -1,0 +1,161 @@
+"""Exact best matches among many rows, without comparing most of them in full.
+
+Each similarity ranks rows by q·x + b(x) on centred vectors. Splitting both vectors into their leading
+principal components and a rest bounds that from above, because the rests' product is at most the product
+of their lengths. One small float32 product gives every bound, and only the rows whose bound reaches a score
+already seen are scored, in float64.
+"""
+
+import threading
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbench.core.arrays import Array, Floats, Ints, blocks, row_dots, spread_sample, squared_norms
+from workbench.core.components import principal_axes
+from workbench.core.parallel import gather, stream
+from workbench.core.progress import Progress
+
+MOST_COMPONENTS = 126
+VARIANCE_WANTED = 0.88
+# With less than this in the leading components the bounds would spare nothing, so all columns are used.
+LEAST_USEFUL_VARIANCE = 0.7
+GROUP = 32  # rows whose bounds are first looked at as one
+TILE = 1024  # rows whose bounds are reduced while still in the cache
+QUERIES_PER_BLOCK = 128
+BOUNDS_PER_BLOCK = 2**23
+
+
+class MatchIndex:
+    """`similarity` is "cosine", "dot" or "euclidean". Ties go to the earlier row; a blank has cosine 0."""
+
+    def __init__(self, rows: Array, similarity: str, progress: Progress) -> None:
+        self._rows, self._similarity = rows, similarity
+        sample = self._vectors(spread_sample(rows, 2048)).astype(np.float64)
+        self._mean = sample.mean(axis=0)
+        sample -= self._mean
+        self._unit = float(np.abs(sample).max()) or 1.0
+        self._axes = _useful_axes((sample / self._unit).astype(np.float32))
+        self._error = (rows.shape[1] + 16) * 2.0**-23
+        width = (rows.shape[1] if self._axes is None else self._axes.shape[1]) + 2
+        self._sketches = np.zeros((-(-len(rows) // TILE) * TILE, width), np.float32)
+        self._sketches[len(rows) :, -1] = -1e30  # padding that nothing matches
+        self._squares = np.empty(len(rows))
+        gather(self._sketch_rows, blocks(len(rows), 2**17 // rows.shape[1]), progress)
+
+    def _vectors(self, rows: Array) -> Array:
+        if self._similarity != "cosine":
+            return rows
+        rows = rows.astype(np.float64)
+        rows *= _inverse_lengths(squared_norms(rows))[:, None]
+        return rows
+
+    def _sketch(self, vectors: Array) -> tuple[Array, Floats, Floats]:
+        """(leading components, length of the rest, 1) of each vector, and its centred form and square."""
+        centred = vectors - self._mean
+        squares = squared_norms(centred) / self._unit**2
+        coarse = np.multiply(centred, 1 / self._unit, out=np.empty(centred.shape, np.float32), casting="same_kind")
+        leading = coarse if self._axes is None else coarse @ self._axes
+        # The added share keeps the rest's length an upper bound through rounding.
+        rest = 0 if self._axes is None else np.maximum(squares - squared_norms(leading), 0) + 4 * self._error * squares
+        lengths = np.sqrt(rest + 2 * self._error * squares)
+        return np.column_stack([leading, lengths, np.ones(len(leading))]).astype(np.float32), centred, squares
+
+    def _sketch_rows(self, block: slice) -> None:
+        rows = self._rows[block].astype(np.float64)
+        self._squares[block] = squared_norms(rows)
+        if self._similarity == "cosine":
+            rows *= _inverse_lengths(self._squares[block])[:, None]
+        sketches, centred, squares = self._sketch(rows)
+        bias = -squares / 2 if self._similarity == "euclidean" else centred @ self._mean / self._unit**2
+        sketches[:, -1] = bias + self._error * np.abs(bias)
+        self._sketches[block] = sketches
+
+    def _merits(self, queries: Floats, asking: Ints, rows: Ints, progress: Progress) -> Floats:
+        """Exact scores of pairs, turned so that larger is better and left without the query's own factor."""
+        merits = np.empty(len(rows))
+        for part in blocks(len(rows), 2**16 // queries.shape[1]):
+            progress.check()
+            found, asked = self._rows.take(rows[part], axis=0), queries.take(asking[part], axis=0)
+            if self._similarity == "euclidean":
+                asked -= found
+                merits[part] = -squared_norms(asked)
+            else:
+                merits[part] = row_dots(asked, found.astype(np.float64, copy=False))
+        return merits * _inverse_lengths(self._squares[rows]) if self._similarity == "cosine" else merits
+
+    def _on_bound_scale(self, merits: Floats, queries: Floats, vectors: Floats, squares: Floats) -> Floats:
+        """What the bound of a row with that merit would at least be."""
+        if self._similarity == "euclidean":
+            reached, shift = merits / 2, -squares * self._unit**2 / 2
+        else:
+            factor = _inverse_lengths(squared_norms(queries)) if self._similarity == "cosine" else 1
+            reached, shift = merits * factor, vectors @ self._mean
+        floors: Floats = (reached - shift - 1e-12 * (np.abs(reached) + np.abs(shift))) / self._unit**2
+        return floors
+
+    def search(
+        self, queries: Array, count: int, progress: Progress, scratch: Array | None = None
+    ) -> tuple[Ints, Floats]:
+        """The `count` best rows for each query and their scores, both (queries, count), best first."""
+        queries, count = queries.astype(np.float64), min(count, len(self._rows))
+        vectors, each = self._vectors(queries), np.arange(len(queries))
+        sketches, _, squares = self._sketch(vectors)
+        cells = len(self._sketches) * len(queries)
+        bounds = (np.empty(cells, np.float32) if scratch is None else scratch[:cells]).reshape(-1, len(queries))
+        groups = bounds.reshape(-1, GROUP, len(queries))
+        peaks = np.empty((len(groups), len(queries)), np.float32)
+        for tile in blocks(len(bounds), TILE):
+            np.matmul(self._sketches[tile], sketches.T, out=bounds[tile])
+            in_tile = slice(tile.start // GROUP, tile.stop // GROUP)
+            groups[in_tile].max(axis=1, out=peaks[in_tile])
+
+        # Any `count` rows give a score that the answer must reach; those with the best bounds give a high one.
+        if count == 1:
+            best_group = peaks.argmax(axis=0)
+            likely = best_group * GROUP + groups[best_group, :, each].argmax(axis=1)
+        else:
+            likely = np.argpartition(bounds, -count, axis=0)[-count:].T.ravel()
+        reached = self._merits(queries, np.repeat(each, count), likely, progress).reshape(-1, count).min(axis=1)
+        floors = self._on_bound_scale(reached, queries, vectors, squares)
+        floors = np.nextafter(floors.astype(np.float32), -np.inf)
+
+        group, asking = np.divmod(np.flatnonzero(peaks >= floors), len(queries))
+        entry, member = np.divmod(np.flatnonzero(groups[group, :, asking] >= floors[asking, None]), GROUP)
+        asking, rows = asking[entry], group[entry] * GROUP + member
+        merits = self._merits(queries, asking, rows, progress)
+        ranked = np.lexsort((-merits, asking))
+        best = ranked[np.searchsorted(asking[ranked], each)[:, None] + np.arange(count)]
+        return rows[best], self._scores(merits[best], queries)
+
+    def _scores(self, merits: Floats, queries: Floats) -> Floats:
+        if self._similarity == "cosine":
+            return merits * _inverse_lengths(squared_norms(queries))[:, None]
+        return np.sqrt(np.abs(merits)) if self._similarity == "euclidean" else merits
+
+    def best_of_each(self, queries: Array, progress: Progress) -> Iterator[tuple[slice, Ints]]:
+        """Every query's best row, a block at a time as they are found."""
+        size = max(1, min(QUERIES_PER_BLOCK, BOUNDS_PER_BLOCK // len(self._sketches)))
+        own = threading.local()  # fresh memory for every block would cost as much as the product
+
+        def search(block: slice) -> tuple[slice, Ints]:
+            if not hasattr(own, "scratch"):
+                own.scratch = np.empty(len(self._sketches) * size, np.float32)
+            return block, self.search(queries[block], 1, progress, own.scratch)[0][:, 0]
+
+        return stream(search, blocks(len(queries), size), progress)
+
+
+def _inverse_lengths(squares: Floats) -> Floats:
+    inverses: Floats = np.divide(1, np.sqrt(squares), out=np.zeros(len(squares)), where=squares > 0)
+    return inverses
+
+
+def _useful_axes(sample: Array) -> Array | None:
+    if sample.shape[1] <= MOST_COMPONENTS:
+        return None
+    axes, shares = principal_axes(sample, MOST_COMPONENTS)
+    if shares.sum() < LEAST_USEFUL_VARIANCE:
+        return None
+    wanted = int(np.searchsorted(np.cumsum(shares), VARIANCE_WANTED)) + 1
+    return np.ascontiguousarray(axes[:, :wanted], np.float32)

@@ -1,0 +1,72 @@
+"""A method is a generator of small, immutable steps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from workbench.core.parameters import Parameters
+from workbench.core.problem import Problem
+from workbench.core.progress import Progress
+
+
+@dataclass(frozen=True)
+class Explanation:
+    sentence: str
+    # LaTeX with the step's numbers put in. It never holds the user's text.
+    formula: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """A result as the command line prints it."""
+
+    metrics: Mapping[str, object] = field(default_factory=dict)
+    model: Mapping[str, object] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+class Step(ABC):
+    __slots__ = ()
+
+    line: ClassVar[int]  # of the method's pseudo-code
+    action: ClassVar[str]  # what the step button calls it
+
+    @abstractmethod
+    def explain(self) -> Explanation: ...
+
+    @abstractmethod
+    def report(self) -> Report: ...
+
+    def read(self, parameters: Any) -> Self:
+        """This step under the parameters that only read a result, such as a dendrogram's cut."""
+        return self
+
+
+class Task(Enum):
+    CLUSTER = auto()
+    CLASSIFY = auto()
+
+
+class Takes(Enum):
+    DISTANCES = auto()  # numbers: scaled by default, categories one-hot
+    COLUMNS = auto()  # numbers and categories as they are
+    IMAGES = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    id: str
+    name: str
+    summary: str
+    task: Task
+    takes: Takes
+    defaults: Parameters
+    pseudo_code: tuple[str, ...]  # leading spaces indent a line
+    run: Callable[[Problem, Any, np.random.Generator, Progress], Iterator[Step]]
+    sample: str  # offered when the data does not fit
+    # Where the window starts from other values than the defaults, for a first picture that can be read.
+    opening: Mapping[str, object] = field(default_factory=dict)

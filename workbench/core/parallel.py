@@ -1,0 +1,52 @@
+"""One thread pool for all block-wise NumPy work."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from workbench.core.progress import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+THREADS = min(8, os.cpu_count() or 1)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    # Blocks are the unit of parallel work; BLAS's own threads would only fight them for the cores.
+    threadpool_limits(1, user_api="blas")
+    return ThreadPoolExecutor(THREADS, thread_name_prefix="blocks")
+
+
+def stream(work: Callable[[Item], Result], items: Sequence[Item], progress: Progress) -> Iterator[Result]:
+    """Yield `work(item)` for each item, in order. `work` must not use the pool itself.
+
+    Only a few items are queued at a time, so cancelling is prompt and other callers get their turn.
+    """
+    progress.check()
+    pool = _pool()
+    if len(items) == 1:
+        yield work(items[0])
+        return
+    queued: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            queued.append(pool.submit(work, item))
+            if len(queued) > 2 * THREADS:
+                yield queued.popleft().result()
+                progress.check()
+        while queued:
+            yield queued.popleft().result()
+            progress.check()
+    finally:
+        wait([future for future in queued if not future.cancel()])
+
+
+def gather(work: Callable[[Item], Result], items: Sequence[Item], progress: Progress) -> list[Result]:
+    return list(stream(work, items, progress))

@@ -1,0 +1,72 @@
+"""Parameters are declared once; the form, validation and `--set` all read the declaration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from workbench.core.errors import Refusal
+from workbench.core.wording import listing, quoted
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Goes in a parameter's `Annotated` type. Give either `choices` or `limits`."""
+
+    label: str
+    help: str
+    choices: Mapping[str, str] = field(default_factory=dict, hash=False)  # value: label
+    limits: tuple[float, float] | None = None
+    # The top of the slider; larger values are typed. Without it there is no slider.
+    slider: int | None = None
+    # What None is called, for a parameter that may be left open.
+    unset: str | None = None
+    rare: bool = False
+    # Only reads a result, so changing it runs nothing.
+    reading: bool = False
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        if self.limits:
+            return handler(Annotated[source, Field(ge=self.limits[0], le=self.limits[1])])
+        return handler(Literal[tuple(self.choices)])
+
+    def allowed(self, whole: bool) -> str:
+        if not self.limits:
+            return listing(list(self.choices), 12, "or")
+        low, high = self.limits
+        return f"a {'whole ' * whole}number from {low:,} to {high:,}{', or none' * bool(self.unset)}"
+
+
+class Parameters(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def settings(cls) -> dict[str, Setting]:
+        return {name: info.metadata[0] for name, info in cls.model_fields.items()}
+
+    @classmethod
+    def is_whole(cls, name: str) -> bool:
+        return cls.model_fields[name].annotation is not float
+
+    def changed(self, changes: Mapping[str, object]) -> Self:
+        """A copy with some values replaced. They may be typed text; a wrong one is refused by name."""
+        settings = self.settings()
+        for name in changes.keys() - settings.keys():
+            raise Refusal(f"There is no parameter {quoted(name)}. Use {listing(list(settings), 12, 'or')}.")
+        typed = {name: value.strip().lower() for name, value in changes.items() if isinstance(value, str)}
+        unset = {name: None for name, text in typed.items() if text == "none" and settings[name].unset}
+        try:
+            return self.model_validate({**dict(self), **changes, **typed, **unset})
+        except ValidationError as error:
+            name = str(error.errors()[0]["loc"][0])
+            allowed = settings[name].allowed(self.is_whole(name))
+            raise Refusal(f"{name} must be {allowed}, not {quoted(str(changes[name]))}.") from None
+
+    def computed(self) -> tuple[object, ...]:
+        """The values on which a run depends."""
+        return tuple(getattr(self, name) for name, setting in self.settings().items() if not setting.reading)
+
+    def with_least_readings(self) -> Self:
+        """With the parameters that only read a result at their lowest values, which any result allows."""
+        return self.changed({name: s.limits[0] for name, s in self.settings().items() if s.reading and s.limits})

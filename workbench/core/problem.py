@@ -1,0 +1,66 @@
+"""Prepared data: what a method is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.core.arrays import Array, Ints, frozen
+from workbench.core.dataset import Dataset, spell_date
+from workbench.core.wording import number
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """One column of the model's space. In the file's units its value is `offset + scale * x`."""
+
+    name: str
+    offset: float = 0.0
+    scale: float = 1.0
+    # Set where the column holds category codes rather than amounts.
+    levels: Sequence[str] = ()
+    is_date: bool = False
+
+    def in_file_units(self, value: float) -> float:
+        return self.offset + self.scale * value
+
+    def spell(self, value: float, digits: int = 4) -> str:
+        """A value of the model's space, as the file would show it."""
+        if self.levels:
+            return self.levels[int(value)]
+        amount = self.in_file_units(value)
+        return spell_date(amount) if self.is_date else number(amount, digits)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The training or the test rows."""
+
+    rows: Ints  # (n,) positions in the data set
+    x: Array  # (n, features)
+    y: Ints  # (n,) index into the classes, -1 where unknown
+
+    def __post_init__(self) -> None:
+        for array in (self.rows, self.x, self.y):
+            frozen(array)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: Dataset
+    features: tuple[Feature, ...]
+    train: Part
+    test: Part
+    target: str | None = None
+    classes: Sequence[str] = ()
+    notes: tuple[str, ...] = ()
+    rows_filled: int = 0
+    rows_dropped: int = 0
+
+    @property
+    def rows(self) -> int:
+        return len(self.train) + len(self.test)
+
+    def in_file_units(self, point: Array) -> list[float]:
+        return [feature.in_file_units(float(x)) for feature, x in zip(self.features, point, strict=True)]

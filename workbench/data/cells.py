@@ -1,0 +1,138 @@
+"""A column's cells before their kind is known. Each distinct text is parsed once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, spread_sample
+from workbench.core.progress import Progress
+from workbench.data.dates import is_date, parse_date
+from workbench.data.numbers import is_gap_among_numbers, is_number, parse_number
+
+
+@dataclass(frozen=True, eq=False)
+class TwoReadings:
+    """Each distinct text's value under two conventions, such as the two decimal marks."""
+
+    values: Floats  # (texts, 2), NaN where the text cannot be read that way
+    units: Array
+
+    @cached_property
+    def readable(self) -> Mask:
+        return ~(np.isnan(self.values[:, 0]) & np.isnan(self.values[:, 1]))
+
+    @cached_property
+    def ambiguous(self) -> Mask:
+        ambiguous: Mask = (self.values[:, 0] < self.values[:, 1]) | (self.values[:, 0] > self.values[:, 1])
+        return ambiguous
+
+    @cached_property
+    def evidence(self) -> Ints:
+        """How many texts can be read in the first way only, and in the second way only."""
+        evidence: Ints = (np.isnan(self.values[:, ::-1]) & self.readable[:, None]).sum(axis=0)
+        return evidence
+
+    def under(self, convention: int) -> Floats:
+        """A text that only the other convention can read is still read."""
+        chosen = self.values[:, convention]
+        return np.where(np.isnan(chosen), self.values[:, 1 - convention], chosen)
+
+
+@dataclass(frozen=True, eq=False)
+class TextCells:
+    codes: Ints  # by row, into `texts`
+    texts: list[str]  # distinct and stripped
+    progress: Progress
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Mask) -> "TextCells":
+        codes = self.codes[rows]
+        kept = np.bincount(codes, minlength=len(self.texts)) > 0
+        texts = [text for text, keep in zip(self.texts, kept.tolist(), strict=True) if keep]
+        return TextCells((np.cumsum(kept, dtype=np.int32) - 1)[codes], texts, self.progress)
+
+    def text(self, row: int) -> str:
+        return self.texts[int(self.codes[row])]
+
+    def where(self, test: Callable[[str], object]) -> Mask:
+        """By text, not by row."""
+        return np.array([bool(test(text)) for text in self.texts], bool)
+
+    def first_row(self, texts: Mask) -> int:
+        return int(texts[self.codes].argmax())
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    @cached_property
+    def gaps_among_numbers(self) -> Mask:
+        return self.where(is_gap_among_numbers)
+
+    def _worth_parsing(self, test: Callable[[str], bool]) -> bool:
+        given = (self.texts[code] for code in spread_sample(np.flatnonzero(~self.gaps_among_numbers), 200))
+        return any(map(test, given))
+
+    def _parse(self, parse: Callable[[str], tuple[object, ...]]) -> TwoReadings:
+        values, units = np.empty((len(self.texts), 2)), np.full(len(self.texts), "", object)
+        for block in blocks(len(self.texts), 10_000):
+            self.progress.check()
+            values[block, 0], values[block, 1], *rest = zip(*map(parse, self.texts[block]), strict=True)
+            if rest:
+                units[block] = rest[0]
+        return TwoReadings(values, units)
+
+    @cached_property
+    def numbers(self) -> TwoReadings | None:
+        """With a decimal point and with a decimal comma; None unless the column is one of numbers."""
+        return self._if_mostly(self._parse(parse_number)) if self._worth_parsing(is_number) else None
+
+    @cached_property
+    def dates(self) -> TwoReadings | None:
+        """Day first and month first; None unless the column is one of dates."""
+        return self._if_mostly(self._parse(parse_date)) if self._worth_parsing(is_date) else None
+
+    def strays(self, readings: TwoReadings) -> Mask:
+        return ~readings.readable & ~self.gaps_among_numbers
+
+    def _if_mostly(self, readings: TwoReadings) -> TwoReadings | None:
+        strays, readable = self.counts[self.strays(readings)], self.counts[readings.readable]
+        given = strays.sum() + readable.sum()
+        # A few values of which one, such as "3+", keeps coming back are labels and not slips.
+        is_scale = len(readable) <= 10 and strays.max(initial=0) >= 3
+        return readings if strays.sum() <= max(0.1 * given, min(2, 0.25 * given)) and not is_scale else None
+
+
+# Floats are columns that a fast parser has already read as plain numbers, with NaN in the gaps.
+Cells = Floats | TextCells
+
+
+def blanks(cells: Cells) -> Mask:
+    if isinstance(cells, TextCells):
+        return cells.codes == cells.texts.index("") if "" in cells.texts else np.zeros(len(cells), bool)
+    return np.isnan(cells)
+
+
+class TextCollector:
+    """Gathers a column's text, a chunk of rows at a time."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, int] = {}
+        self._chunks: list[Ints] = []
+
+    def add(self, chunk: Array) -> None:
+        import pandas as pd
+
+        codes, texts = pd.factorize(chunk)
+        known = self._known
+        renamed = [known.setdefault(text.strip(), len(known)) for text in texts.tolist()]
+        if (codes < 0).any():
+            renamed.append(known.setdefault("", len(known)))
+        self._chunks.append(np.array(renamed, np.int32)[codes])
+
+    def cells(self, progress: Progress) -> TextCells:
+        return TextCells(np.concatenate(self._chunks), list(self._known), progress)

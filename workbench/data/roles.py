@@ -1,0 +1,57 @@
+"""Which columns serve as features and as the target, and the classes that a target holds."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.core.arrays import Ints, spread_sample
+from workbench.core.dataset import Column, Dataset, Kind
+from workbench.core.method import Task
+
+MOST_NUMBERS_AS_CLASSES = 20
+_TARGET_NAME = re.compile(r"class|label|target|species|outcome|result|diagnosis|survived|y", re.IGNORECASE)
+
+
+def holds_classes(column: Column) -> bool:
+    """Numbers count as classes when they are whole, few, and occur twice each on average."""
+    if column.kind is not Kind.NUMERIC:
+        return column.kind is Kind.CATEGORICAL
+    for values in (spread_sample(column.values, 1000), column.values):  # the sample rules most columns out
+        known = values[~np.isnan(values)]
+        distinct = np.unique(known)
+        if len(distinct) > MOST_NUMBERS_AS_CLASSES or (distinct % 1).any():
+            return False
+    return 0 < 2 * len(distinct) <= len(known)
+
+
+def classes_of(column: Column) -> tuple[Ints, Sequence[str]]:
+    """Each row's class, -1 in a gap, and the classes' names."""
+    if column.coded:
+        return column.values, column.levels
+    gaps = column.gaps()
+    _, firsts, codes = np.unique(np.where(gaps, np.inf, column.values), return_index=True, return_inverse=True)
+    return np.where(gaps, -1, codes), [column.cell(row) for row in firsts if not gaps[row]]
+
+
+def default_target(data: Dataset, task: Task) -> str | None:
+    """A sample's own. Otherwise clustering needs none, and a classifier takes the likeliest column."""
+    if data.starting_target or task is Task.CLUSTER or data.images is not None:
+        return data.starting_target
+    last_first = data.columns[::-1]
+    named = [column for column in last_first if _TARGET_NAME.fullmatch(column.name)]
+    labels = [c for c in (last_first[0], data.columns[0], *last_first) if c.kind is Kind.CATEGORICAL]
+    # A last column of 0s and 1s is a likelier target than labels elsewhere; a last column of years is not.
+    last = last_first[0]
+    flags = [last] if last.kind is Kind.NUMERIC and np.isin(spread_sample(last.values, 1000), (0, 1)).all() else []
+    named.sort(key=lambda column: column is not last)
+    return next((column.name for column in (*named, *flags, *labels, *last_first) if holds_classes(column)), None)
+
+
+def default_features(data: Dataset, task: Task, target: str | None) -> tuple[str, ...]:
+    if own := tuple(name for name in data.starting_features if name != target):
+        return own
+    others = [column for column in data.columns if column.name != target and column.missing < data.rows]
+    usable = [column for column in others if not column.identifier] or others[-1:]
+    numeric = [column for column in usable if column.kind is Kind.NUMERIC]
+    return tuple(column.name for column in (numeric if numeric and task is Task.CLUSTER else usable))

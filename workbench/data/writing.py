@@ -1,0 +1,49 @@
+"""Rows as a CSV file that a spreadsheet opens with its text intact."""
+
+import csv
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from workbench.core.arrays import Ints, blocks
+from workbench.core.dataset import Column
+from workbench.core.errors import Refusal
+from workbench.core.progress import Progress
+from workbench.data.numbers import is_number
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a place to write. It takes the file's place only when whole, so a failure loses nothing."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise Refusal(f"{path.name} cannot be written: {error.strerror or error}.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _inert(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number(text) else text
+
+
+def write_rows(path: Path, columns: Sequence[Column], rows: Ints, progress: Progress) -> None:
+    labels = [np.array([*map(_inert, column.levels), ""], object) for column in columns]
+    # Without the byte-order mark, Excel takes UTF-8 for the system's code page.
+    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(_inert(column.name) for column in columns)
+        for block in blocks(len(rows), 2**14 // len(columns)):
+            progress.report("Writing", block.start / len(rows))
+            cells = (
+                texts[column.values[rows[block]]] if column.coded else map(column.cell, rows[block])
+                for column, texts in zip(columns, labels, strict=True)
+            )
+            writer.writerows(zip(*cells, strict=True))

@@ -1,0 +1,68 @@
+"""One step of a run as it is being looked at. Views derive their pictures from this, off the GUI thread."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeVar
+
+from workbench.core.arrays import Mask, frozen
+from workbench.core.method import Step
+from workbench.core.parameters import Parameters
+from workbench.core.problem import Problem
+from workbench.workspace.cache import Cache
+from workbench.workspace.run import Run
+
+Value = TypeVar("Value")
+Offer = TypeVar("Offer", bound=Step)
+
+# Two features by name, or the first two principal components; None leaves the choice to the view.
+Axes = tuple[str, str] | Literal["components"] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    rows: Mask  # of the data set
+
+    def __post_init__(self) -> None:
+        frozen(self.rows)
+
+
+@dataclass(frozen=True)
+class Lens:
+    """Settings that only read a result, and so re-run nothing."""
+
+    axes: Axes = None
+    colour_by_class: bool = False
+    selection: Selection | None = None
+
+
+@dataclass(frozen=True)
+class Moment:
+    run: Run
+    index: int
+    known: int  # steps computed so far
+    complete: bool
+    parameters: Parameters
+    lens: Lens
+    cache: Cache = field(compare=False)
+
+    @property
+    def problem(self) -> Problem:
+        return self.run.problem
+
+    @cached_property
+    def step(self) -> Step:
+        return self.run.steps[self.index].read(self.parameters)
+
+    def offer(self, kind: type[Offer]) -> Offer:
+        assert isinstance(self.step, kind)
+        return self.step
+
+    def of_step(self, key: Hashable, derive: Callable[[], Value]) -> Value:
+        return self.cache.get(self.run, (key, self.index, self.parameters), derive)
+
+    def of_run(self, key: Hashable, derive: Callable[[], Value]) -> Value:
+        return self.cache.get(self.run, key, derive)
+
+    def of_problem(self, key: Hashable, derive: Callable[[], Value]) -> Value:
+        return self.cache.get(self.problem, key, derive)

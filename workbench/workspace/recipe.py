@@ -1,0 +1,72 @@
+"""A recipe is the frozen value that determines a run."""
+
+from dataclasses import dataclass, replace
+
+from workbench.core.dataset import Dataset, Kind
+from workbench.core.method import Method, Takes, Task
+from workbench.core.offers import CentreEdit
+from workbench.core.parameters import Parameters
+from workbench.data.preparation import Preparation, Scale
+from workbench.data.roles import default_features, default_target
+from workbench.data.testing import Testing
+
+
+@dataclass(frozen=True)
+class Recipe:
+    data: Dataset
+    preparation: Preparation
+    method: Method
+    parameters: Parameters
+    seed: int = 0
+    edits: tuple[CentreEdit, ...] = ()
+
+    @classmethod
+    def default(cls, data: Dataset, method: Method, target: str | None = None) -> "Recipe":
+        target = target or default_target(data, method.task)
+        preparation = Preparation(
+            default_features(data, method.task, target),
+            target,
+            _default_scale(data, method),
+            testing=Testing("own" if data.own_test_rows else "holdout"),
+        )
+        return cls(data, preparation, method, method.defaults)
+
+    def with_method(self, method: Method, parameters: Parameters) -> "Recipe":
+        """Choices that the user made carry over; those still at their defaults follow the new method."""
+        own = self.preparation
+        chosen_target = own.target if own.target != default_target(self.data, self.method.task) else None
+        old, new = (Recipe.default(self.data, each, chosen_target).preparation for each in (self.method, method))
+        target = new.target or own.target
+        features = new.features if own.features == old.features else own.features
+        preparation = replace(
+            own,
+            features=tuple(name for name in features if name != target),
+            target=target,
+            scale=new.scale if own.scale == old.scale else own.scale,
+        )
+        return Recipe(self.data, preparation, method, parameters, self.seed)
+
+    @property
+    def problem_key(self) -> tuple[object, ...]:
+        """Equal for recipes whose prepared data is the same."""
+        seed = self.seed if self.method.task is Task.CLASSIFY else None
+        return self.data, self.preparation, self.method.task, self.method.takes, seed
+
+    @property
+    def run_key(self) -> tuple[object, ...]:
+        """Equal for recipes whose steps are the same."""
+        return self.problem_key, self.method, self.parameters.computed(), self.seed, self.edits
+
+
+def _default_scale(data: Dataset, method: Method) -> Scale:
+    return "standard" if method.takes is Takes.DISTANCES and data.images is None else "none"
+
+
+def suits(method: Method, data: Dataset) -> bool:
+    """Whether the method is a natural first choice for the data, which is less than being able to run on it."""
+    if (method.takes is Takes.IMAGES) != (data.images is not None):
+        return False
+    preparation = Recipe.default(data, method).preparation
+    if method.task is Task.CLASSIFY:
+        return preparation.target is not None
+    return any(data.column(name).kind is Kind.NUMERIC for name in preparation.features)

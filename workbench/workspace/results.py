@@ -1,0 +1,76 @@
+"""Data and runs as the command line reports them."""
+
+import numpy as np
+
+from workbench.core.arrays import Ints
+from workbench.core.dataset import Column, Dataset, Kind
+from workbench.core.method import Step
+from workbench.core.offers import Classifying, Clustering
+from workbench.workspace.run import Run
+from workbench.workspace.scores import score
+
+
+def describe(data: Dataset) -> dict[str, object]:
+    return {"rows": data.rows, "notes": data.notes, "columns": [_describe(column) for column in data.columns]}
+
+
+def _describe(column: Column) -> dict[str, object]:
+    description: dict[str, object] = {"name": column.name, "kind": column.kind, "missing": column.missing}
+    if column.kind is Kind.NUMERIC:
+        known = column.values[~column.gaps()] if column.missing else column.values
+        description["mean"] = float(known.mean()) if len(known) else None
+    return description
+
+
+def final_step(run: Run) -> Step:
+    return run.steps[-1].read(run.recipe.parameters)
+
+
+def summarise(run: Run) -> dict[str, object]:
+    step = final_step(run)
+    report = step.report()
+    metrics = dict(report.metrics)
+    if isinstance(step, Classifying):
+        scores = score(run, step)
+        if scores.test:
+            metrics |= {"accuracy": scores.test.accuracy, "errors": scores.test.errors}
+        if scores.train:
+            metrics["train_accuracy"] = scores.train.accuracy
+    return {
+        "method": run.recipe.method.id,
+        "rows": run.problem.rows,
+        "features": run.recipe.preparation.features if run.recipe.data.images is None else "pixels",
+        "target": run.problem.target,
+        "steps": len(run.steps),
+        "seconds": run.seconds,
+        "notes": [*run.recipe.data.notes, *run.problem.notes, *report.notes],
+        "metrics": metrics,
+        "model": report.model,
+    }
+
+
+def result_columns(run: Run, step: Step) -> list[Column]:
+    """What the step says of each row of the data set; a row that it says nothing of has a gap."""
+    problem = run.problem
+
+    def column(name: str, levels: list[str], train: Ints | None, test: Ints | None = None) -> Column:
+        codes = np.full(problem.data.rows, -1, np.int32)
+        for part, values in ((problem.train, train), (problem.test, test)):
+            if values is not None:
+                codes[part.rows[: len(values)]] = values
+        taken = {column.name for column in problem.data.columns}
+        while name in taken:
+            name = f"new {name}"
+        return Column(name, Kind.CATEGORICAL, codes, levels)
+
+    if isinstance(step, Clustering):
+        clusters = step.clusters()
+        return [column("cluster", [str(number + 1) for number in range(clusters.max() + 1)], clusters)]
+    if isinstance(step, Classifying):
+        fitted = step.train_predictions() if run.validated is None else run.validated
+        columns = [column("prediction", list(problem.classes), fitted, step.test_predictions())]
+        if len(problem.test):
+            parts = np.zeros(len(problem.train), np.int32), np.ones(len(problem.test), np.int32)
+            columns.append(column("used for", ["training", "test"], *parts))
+        return columns
+    return []

@@ -1,0 +1,91 @@
+"""Running a recipe. The window, the command line and the benchmarks all come through here."""
+
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from workbench.core.arrays import Ints
+from workbench.core.method import Step
+from workbench.core.offers import CentreEdit, Centres, Classifying
+from workbench.core.problem import Problem
+from workbench.core.progress import Progress
+from workbench.data.preparation import Preparer
+from workbench.workspace.recipe import Recipe
+
+
+class Run:
+    """The timeline of one recipe. A worker only appends to `steps`, so any thread may read it meanwhile."""
+
+    problem: Problem  # set before the first step
+
+    def __init__(self, recipe: Recipe, earlier: "Run | None" = None) -> None:
+        """An earlier run lends its prepared data, and its steps if the recipe only adds an edit to them."""
+        self.recipe = recipe
+        self.steps: list[Step] = []
+        # Under cross-validation: each training row's class as predicted when it was left out.
+        self.validated: Ints | None = None
+        self.seconds = 0.0
+        self.complete = False
+        self._known_steps: Sequence[Step] = ()
+        if earlier and earlier.recipe.problem_key == recipe.problem_key:
+            self.problem = earlier.problem
+            if _adds_an_edit(recipe, earlier.recipe):
+                self._known_steps = earlier.steps[: recipe.edits[-1].after_step + 1]
+
+    def execute(self, progress: Progress) -> None:
+        started, recipe = time.perf_counter(), self.recipe
+        folds: tuple[int, Iterator[Problem]] = 0, iter(())
+        if not hasattr(self, "problem") or recipe.preparation.testing.cross_validates:
+            method = recipe.method
+            preparer = Preparer(recipe.data, recipe.preparation, method.task, method.takes, recipe.seed, progress)
+            self.problem, folds = getattr(self, "problem", None) or preparer.problem(), preparer.folds()
+        if self._known_steps:
+            steps = _edited(iter(self._known_steps), recipe.edits[-1], progress)
+        else:
+            steps = self._unedited(self.problem, progress)
+            for edit in recipe.edits:
+                steps = _edited(steps, edit, progress)
+        for step in steps:
+            progress.check()
+            self.steps.append(step)
+        if isinstance(last := self.steps[-1], Classifying):
+            last.test_predictions()
+        self._cross_validate(*folds, progress)
+        self.seconds, self.complete = time.perf_counter() - started, True
+
+    def _unedited(self, problem: Problem, progress: Progress) -> Iterator[Step]:
+        recipe = self.recipe
+        return recipe.method.run(problem, recipe.parameters, np.random.default_rng(recipe.seed), progress)
+
+    def _cross_validate(self, count: int, folds: Iterator[Problem], progress: Progress) -> None:
+        if not count:
+            return
+        predicted = np.empty(self.recipe.data.rows, np.intp)
+        for done, fold in enumerate(folds):
+            progress.report(f"Testing fold {done + 1:,} of {count:,}", done / count)
+            (last,) = deque(self._unedited(fold, progress.quiet()), maxlen=1)
+            assert isinstance(last, Classifying)
+            predicted[fold.test.rows] = last.test_predictions()
+        self.validated = predicted[self.problem.train.rows]
+
+
+def _adds_an_edit(recipe: Recipe, earlier: Recipe) -> bool:
+    if not recipe.edits or recipe.run_key[:-1] != earlier.run_key[:-1]:
+        return False
+    return recipe.edits[:-1] == edits_before(earlier.edits, recipe.edits[-1].after_step)
+
+
+def edits_before(edits: tuple[CentreEdit, ...], step: int) -> tuple[CentreEdit, ...]:
+    """The edits that have taken effect by that step."""
+    return tuple(edit for edit in edits if edit.after_step < step)
+
+
+def _edited(steps: Iterator[Step], edit: CentreEdit, progress: Progress) -> Iterator[Step]:
+    last = None
+    for last in islice(steps, edit.after_step + 1):
+        yield last
+    assert isinstance(last, Centres)
+    yield from last.resume(edit, progress)
