@@ -13,8 +13,7 @@ class Confusion:
 
     @classmethod
     def of(cls, truth: Ints, predicted: Ints, classes: int) -> "Confusion":
-        """Scores as many of the first rows as have a prediction."""
-        pairs = truth[: len(predicted)].astype(np.intp) * classes + predicted
+        pairs = truth.astype(np.intp) * classes + predicted
         return cls(np.bincount(pairs, minlength=classes**2).reshape(classes, classes))
 
     @property

@@ -53,6 +53,7 @@ class Merges(Clustering):
     __slots__ = ()
 
     cut_parameter: ClassVar[str]
+    is_merge: ClassVar[bool] = False  # whether this step made the newest merge
     merged: int  # merges made so far
     cut: int  # clusters under the cut line
 

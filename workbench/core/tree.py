@@ -90,13 +90,13 @@ class Tree:
         yes = self.yes[: 2 * splits + 1]
         return (yes < 0) | (yes > 2 * splits)
 
-    def test(self, node: int, features: Sequence[Feature]) -> tuple[str, str]:
+    def test(self, node: int, features: Sequence[Feature], most_categories: int = 4) -> tuple[str, str]:
         """A node's test in the file's terms, such as ("age", "≤ 40")."""
         feature = features[self.features[node]]
         if feature.levels:
             start, stop = np.searchsorted(self.category_keys, np.array([node, node + 1]) << CATEGORY_BITS)
             codes = self.category_keys[start:stop][self.category_answers[start:stop]] - (node << CATEGORY_BITS)
-            return feature.name, f"is {listing([feature.levels[code] for code in codes], 4, 'or')}"
+            return feature.name, f"is {listing([feature.levels[code] for code in codes], most_categories, 'or')}"
         threshold = feature.in_file_units(self.thresholds[node])
         leeway = self.leeway[node] * feature.scale
         if feature.is_date:

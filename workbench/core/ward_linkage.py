@@ -85,7 +85,8 @@ class WardLinkage:
             for row in np.flatnonzero(floors.min(axis=1) < reached):
                 rivals = np.append(best[row], np.flatnonzero(floors[row] < reached[row]))
                 best[row] = rivals[costs(own[row : row + 1], rivals).argmin()]
-            return live.take(best)
+            partners: Ints = live[best]
+            return partners
 
         size = max(2**17 // len(live), min(64, 2**21 // len(live), means.shape[1]))
         return np.concatenate(gather(search, blocks(len(slots), size), self._progress))

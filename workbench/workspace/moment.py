@@ -26,6 +26,10 @@ class Selection:
     def __post_init__(self) -> None:
         frozen(self.rows)
 
+    @cached_property
+    def count(self) -> int:
+        return int(self.rows.sum())
+
 
 @dataclass(frozen=True)
 class Lens:

@@ -46,6 +46,14 @@ class Recipe:
         )
         return Recipe(self.data, preparation, method, parameters, self.seed)
 
+    def with_target(self, target: str | None) -> "Recipe":
+        """Features still at their default follow the target, so the old target becomes one of them."""
+        own, task = self.preparation, self.method.task
+        untouched = own.features == default_features(self.data, task, own.target)
+        features = default_features(self.data, task, target) if untouched else own.features
+        preparation = replace(own, target=target, features=tuple(name for name in features if name != target))
+        return replace(self, preparation=preparation, edits=())
+
     @property
     def problem_key(self) -> tuple[object, ...]:
         """Equal for recipes whose prepared data is the same."""

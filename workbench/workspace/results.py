@@ -31,11 +31,9 @@ def summarise(run: Run) -> dict[str, object]:
     report = step.report()
     metrics = dict(report.metrics)
     if isinstance(step, Classifying):
-        scores = score(run, step)
-        if scores.test:
-            metrics |= {"accuracy": scores.test.accuracy, "errors": scores.test.errors}
-        if scores.train:
-            metrics["train_accuracy"] = scores.train.accuracy
+        for each in score(run, step):
+            accuracy, errors = each.confusion.accuracy, each.confusion.errors
+            metrics |= {"accuracy": accuracy, "errors": errors} if each.is_unseen else {"train_accuracy": accuracy}
     return {
         "method": run.recipe.method.id,
         "rows": run.problem.rows,
@@ -53,11 +51,10 @@ def result_columns(run: Run, step: Step) -> list[Column]:
     """What the step says of each row of the data set; a row that it says nothing of has a gap."""
     problem = run.problem
 
-    def column(name: str, levels: list[str], train: Ints | None, test: Ints | None = None) -> Column:
+    def column(name: str, levels: list[str], *parts: tuple[Ints, Ints | int]) -> Column:
         codes = np.full(problem.data.rows, -1, np.int32)
-        for part, values in ((problem.train, train), (problem.test, test)):
-            if values is not None:
-                codes[part.rows[: len(values)]] = values
+        for rows, values in parts:
+            codes[rows] = values
         taken = {column.name for column in problem.data.columns}
         while name in taken:
             name = f"new {name}"
@@ -65,12 +62,13 @@ def result_columns(run: Run, step: Step) -> list[Column]:
 
     if isinstance(step, Clustering):
         clusters = step.clusters()
-        return [column("cluster", [str(number + 1) for number in range(clusters.max() + 1)], clusters)]
+        return [
+            column("cluster", [str(number + 1) for number in range(clusters.max() + 1)], (problem.train.rows, clusters))
+        ]
     if isinstance(step, Classifying):
-        fitted = step.train_predictions() if run.validated is None else run.validated
-        columns = [column("prediction", list(problem.classes), fitted, step.test_predictions())]
+        answers = [(each.rows, each.predicted) for each in score(run, step)]
+        columns = [column("prediction", list(problem.classes), *answers)]
         if len(problem.test):
-            parts = np.zeros(len(problem.train), np.int32), np.ones(len(problem.test), np.int32)
-            columns.append(column("used for", ["training", "test"], *parts))
+            columns.append(column("used for", ["training", "test"], (problem.train.rows, 0), (problem.test.rows, 1)))
         return columns
     return []

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from workbench.core.arrays import Mask
+import numpy as np
+
+from workbench.core.arrays import Ints, Mask
 from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal, Unfit
 from workbench.core.method import Method
@@ -94,7 +96,8 @@ class Workspace:
             return None
         complete, known = self.run.complete, len(self.run.steps)
         index = min(self.player.index + ahead, known - 1)
-        return Moment(self.run, index, known, complete, self._readings, self.lens, self._cache)
+        lens = self.lens if self.recipe and self.recipe.data is self.run.recipe.data else Lens()
+        return Moment(self.run, index, known, complete, self._readings, lens, self._cache)
 
     def open(self, source: Source, options: ReadOptions | None = None, start_at: int | None = None) -> None:
         """The present work stays until the new data has been read."""
@@ -102,6 +105,17 @@ class Workspace:
         self._abandon(self._loading)
         self._loading = _Loading(Job(partial(load, source, options)), source, options, start_at)
         self.complain(None)
+
+    def begin(self, source: Source, options: ReadOptions) -> None:
+        """Open the first data, with a run that waits at its first step."""
+        self.open(source, options, start_at=0)
+
+    def uses(self, method: Method) -> bool:
+        return self.recipe is not None and self.recipe.method is method
+
+    def choose_target(self, target: str | None) -> None:
+        if self.recipe:
+            self._change(self.recipe.with_target(target), "data")
 
     def choose_method(self, method: Method) -> None:
         if self.recipe and method is not self.recipe.method:
@@ -128,6 +142,11 @@ class Workspace:
         edits = self.recipe.edits if parameters.computed() == self.recipe.parameters.computed() else ()
         self._change(replace(self.recipe, parameters=parameters, edits=edits), "model")
 
+    def set_reading(self, name: str, value: object) -> None:
+        """For a parameter set on the picture, which may belong to another method than the controls show."""
+        if self.run and self.uses(self.run.recipe.method):
+            self.set_parameters({name: value})
+
     def edit_centre(self, edit: CentreEdit) -> None:
         """Edits made at later steps are dropped, since those steps no longer happen."""
         if self.run:
@@ -144,6 +163,13 @@ class Workspace:
 
     def select(self, rows: Mask | None) -> None:
         self.look(selection=Selection(rows) if rows is not None and rows.any() else None)
+
+    def select_rows(self, data: Dataset, rows: Ints) -> None:
+        """A picture of data that has since been replaced selects nothing."""
+        if self.recipe and data is self.recipe.data:
+            chosen = np.zeros(data.rows, bool)
+            chosen[rows] = True
+            self.select(chosen)
 
     def complain(self, trouble: Trouble | None) -> None:
         self.trouble = trouble

@@ -107,6 +107,7 @@ class Merged(HierarchyStep):
     __slots__ = ()
     line = 2
     action = "Merge closest"
+    is_merge = True
 
     def _name(self, node: int) -> str:
         problem = self.setup.problem

@@ -109,7 +109,9 @@ class Matched(MatchStep):
         if not all(lengths):
             return r"\cos(q, x) = 0 \quad \text{for a blank image}"
         worked = rf"\frac{{{tex(dot)}}}{{{tex(lengths[0])} \cdot {tex(lengths[1])}}}"
-        return rf"\cos(q, x) = \frac{{q \cdot x}}{{\| q \| \, \| x \|}} = {worked} = {tex(dot / lengths[0] / lengths[1])}"
+        return (
+            rf"\cos(q, x) = \frac{{q \cdot x}}{{\| q \| \, \| x \|}} = {worked} = {tex(dot / lengths[0] / lengths[1])}"
+        )
 
 
 class Counted(MatchStep):

@@ -1,0 +1,1 @@
+"""Things drawn inside views."""

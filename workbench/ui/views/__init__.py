@@ -1,0 +1,13 @@
+"""The one list of views, in the order of their tabs. A step gets those whose offer it makes."""
+
+from typing import Any
+
+from workbench.ui.views.clusters import ClustersView
+from workbench.ui.views.dendrogram import DendrogramView
+from workbench.ui.views.matches import MatchesView
+from workbench.ui.views.scores import ScoresView
+from workbench.ui.views.table import TableView
+from workbench.ui.views.tree import TreeView
+from workbench.ui.views.view import View
+
+VIEWS: tuple[type[View[Any]], ...] = (ClustersView, DendrogramView, TreeView, MatchesView, ScoresView, TableView)

@@ -1,0 +1,102 @@
+"""Everything that the menus offer, as one table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from workbench.data.samples import SAMPLES
+from workbench.ui.panes.stage import Stage
+from workbench.ui.theme import DARK, LIGHT, Theme, theme
+from workbench.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Action:
+    menu: str  # submenus follow a slash
+    text: str
+    keys: str  # several are parted by spaces
+    run: Callable[[], object]
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+    starts_group: bool = False
+
+
+class Shell(Protocol):
+    """What the actions need of the window."""
+
+    def browse(self, folder: bool = False) -> None: ...
+    def set_theme(self, chosen: Theme) -> None: ...
+    def toggle_side_panes(self) -> None: ...
+    def show_help(self, about: bool) -> None: ...
+    def close(self) -> bool: ...
+
+
+def actions(shell: Shell, workspace: Workspace, stage: Stage) -> list[Action]:
+    player = workspace.player
+
+    def of_view(menu: str, text: str, keys: str, command: str, starts_group: bool = False) -> Action:
+        def offered() -> Callable[[], None] | None:
+            return stage.view.commands.get(command) if stage.view else None
+
+        return Action(menu, text, keys, lambda: (offered() or bool)(), offered, starts_group=starts_group)
+
+    def escape() -> None:
+        if workspace.progress:
+            workspace.cancel()
+        else:
+            workspace.select(None)
+
+    return [
+        Action("&File", "&Open a file…", "Ctrl+O", shell.browse),
+        Action("&File", "Open a &folder of IDX files…", "Ctrl+Shift+O", partial(shell.browse, folder=True)),
+        *(Action("&File/&Samples", s.title, "", partial(workspace.open, s)) for s in SAMPLES.values()),
+        Action("&File", "&Quit", "Ctrl+Q", shell.close, starts_group=True),
+        of_view("&Edit", "&Add a centre", "Ins A", "add centre"),
+        of_view("&Edit", "&Choose the next centre (Shift and arrows move it)", "C", "next centre"),
+        of_view("&Edit", "&Remove the centre", "Del Backspace", "remove centre"),
+        of_view("&Edit", "&Discard changes to the centres", "", "discard edits"),
+        Action("&Edit", "Cancel the work, or clear the &selection", "Esc", escape, starts_group=True),
+        *(
+            Action(
+                "&Method",
+                method.name,
+                "",
+                partial(workspace.choose_method, method),
+                checked=partial(workspace.uses, method),
+            )
+            for method in workspace.methods
+        ),
+        Action("&Play", "&Play or pause", "Space", player.toggle),
+        Action("&Play", "Step &forward", "Right", partial(player.step, 1)),
+        Action("&Play", "Step &back", "Left", partial(player.step, -1)),
+        Action("&Play", "F&irst step", "Home", partial(player.seek, 0)),
+        Action("&Play", "&Last step", "End", player.to_end),
+        of_view("&Play", "&Next pair listed", "Down", "next pair", starts_group=True),
+        of_view("&Play", "P&revious pair listed", "Up", "previous pair"),
+        Action("&Play", "F&aster", "]", partial(player.change_speed, 1), starts_group=True),
+        Action("&Play", "&Slower", "[", partial(player.change_speed, -1)),
+        *(
+            Action(
+                "&View",
+                f"{name} view",
+                f"Ctrl+{at + 1}",
+                partial(stage.tabs.setCurrentIndex, at),
+                partial(stage.tabs.isTabEnabled, at),
+            )
+            for at, name in enumerate(("&First", "&Second", "&Third"))
+        ),
+        of_view("&View", "Zoom &in", "+ =", "zoom in", starts_group=True),
+        of_view("&View", "Zoom &out", "-", "zoom out"),
+        of_view("&View", "Fit to &view", "Ctrl+0", "fit"),
+        Action("&View", "Show or hide the side &panes", "Ctrl+B", shell.toggle_side_panes, starts_group=True),
+        Action(
+            "&View",
+            "&Dark theme",
+            "Ctrl+D",
+            lambda: shell.set_theme(LIGHT if theme() is DARK else DARK),
+            checked=lambda: theme() is DARK,
+        ),
+        Action("&Help", "&Keys and mouse", "F1", partial(shell.show_help, about=False)),
+        Action("&Help", "&About", "", partial(shell.show_help, about=True)),
+    ]

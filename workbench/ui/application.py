@@ -1,0 +1,73 @@
+"""Starting and ending the program."""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import TracebackType
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from workbench.core.errors import Refusal
+from workbench.data.loading import Source
+from workbench.data.options import ReadOptions
+from workbench.data.samples import SAMPLES
+from workbench.ui.window import NAME, Window
+from workbench.workspace.workspace import Trouble, Workspace
+
+COLLECT_MILLISECONDS = 500
+
+
+@contextmanager
+def fit_for_threads() -> Iterator[None]:
+    """Set up the interpreter so that workers can neither crash nor stall the GUI thread."""
+    interval = sys.getswitchinterval()
+    # A worker busy in Python code would otherwise hold each of the GUI's calls into Qt for 5 ms.
+    sys.setswitchinterval(0.0005)
+    # A collection that began in a worker would destroy Qt objects there, which crashes.
+    gc.disable()
+    collector = QTimer(interval=COLLECT_MILLISECONDS)
+    collector.timeout.connect(_collect)
+    collector.start()
+    try:
+        yield
+    finally:
+        collector.stop()
+        gc.unfreeze()
+        gc.enable()
+        sys.setswitchinterval(interval)
+
+
+def _collect() -> None:
+    """What survives is frozen, so a pause never grows with the modules and steps already in memory.
+
+    Frozen objects are still freed when their last reference goes, and runs and pictures form no cycles.
+    """
+    if gc.get_count()[0] > 2000:
+        if gc.get_count()[0] < 100_000:
+            gc.collect()
+        gc.freeze()
+
+
+def run_application(source: Source | None, options: ReadOptions) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise Refusal("There is no display for the window. Without one, use workbench run or workbench describe.")
+    application = QApplication(["workbench"])
+    application.setApplicationName(NAME)
+    with fit_for_threads():
+        workspace = Workspace()
+        workspace.begin(source or SAMPLES["penguins"], options)
+        window = Window(workspace, QSettings("stepwise-workbench", "workbench"))
+
+        def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+            traceback.print_exception(error)
+            workspace.complain(Trouble("model", f"Something went wrong ({kind.__name__}). Your work is still here."))
+
+        sys.excepthook = report
+        signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+        window.show()
+        return application.exec()

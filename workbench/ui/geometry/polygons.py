@@ -1,0 +1,51 @@
+"""Voronoi cells and outlines of point sets."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+
+Point = tuple[float, float]
+
+
+def voronoi_cells(centres: Floats, frame: tuple[float, float, float, float]) -> list[list[Point]]:
+    """Each centre's cell within the frame (left, right, bottom, top). Of twin centres the first gets the cell."""
+    left, right, bottom, top = frame
+    places = centres.tolist()
+    apart = np.hypot(*(centres[:, None] - centres).transpose(2, 0, 1))
+    cells = []
+    for own, (x, y) in enumerate(places):
+        cell = [(left - x, bottom - y), (right - x, bottom - y), (right - x, top - y), (left - x, top - y)]
+        for other in np.argsort(apart[own], kind="stable").tolist():
+            dx, dy = places[other][0] - x, places[other][1] - y
+            if not cell or dx * dx + dy * dy > 4 * max(px * px + py * py for px, py in cell):
+                break  # this centre and all farther ones are out of the cell's reach
+            if dx or dy:
+                cell = _clipped(cell, dx, dy, (dx * dx + dy * dy) / 2)
+            elif other < own:
+                cell = []
+        cells.append([(px + x, py + y) for px, py in cell])
+    return cells
+
+
+def _clipped(cell: list[Point], dx: float, dy: float, limit: float) -> list[Point]:
+    """The part of a convex polygon where x·dx + y·dy is at most the limit."""
+    kept = []
+    ax, ay = cell[-1]
+    a_beyond = ax * dx + ay * dy - limit
+    for bx, by in cell:
+        b_beyond = bx * dx + by * dy - limit
+        if (a_beyond > 0) != (b_beyond > 0):
+            along = a_beyond / (a_beyond - b_beyond)
+            kept.append((ax + along * (bx - ax), ay + along * (by - ay)))
+        if b_beyond <= 0:
+            kept.append((bx, by))
+        ax, ay, a_beyond = bx, by, b_beyond
+    return kept
+
+
+def outline(points: Floats, directions: int = 48) -> Floats:
+    """The outermost of the points, (2, n), in each of many directions: nearly their convex hull, in order."""
+    angles = np.linspace(0, 2 * np.pi, directions, endpoint=False)
+    even = (points - points[:, :1]) / (np.ptp(points, axis=1, keepdims=True) + 1e-300)
+    extremes = dict.fromkeys(int((np.array([np.cos(angle), np.sin(angle)]) @ even).argmax()) for angle in angles)
+    return points[:, list(extremes)].T

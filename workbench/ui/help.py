@@ -1,0 +1,67 @@
+"""The two pages of the Help menu."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QWidget
+
+from workbench.data.samples import SAMPLES
+from workbench.ui.actions import Action
+from workbench.ui.controls import Button, column, label, row
+
+MOUSE = (
+    ("Drag", "Pan; move a centre or the cut line"),
+    ("Scroll", "Zoom"),
+    ("Click", "Select a point, branch, node or cell"),
+    ("Shift and drag", "Select points"),
+    ("Double-click", "Add a centre"),
+    ("Right-click", "Remove a centre"),
+    ("Drop a file", "Open it"),
+)
+
+
+def _table(entries: Iterable[tuple[str, str]]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(16)
+    grid.setVerticalSpacing(4)
+    grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+    for at, (name, meaning) in enumerate(entries):
+        grid.addWidget(label(name, "strong"), at, 0)
+        grid.addWidget(label(meaning), at, 1)
+    return grid
+
+
+def _dialog(parent: QWidget, title: str, content: QLayout) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    layout = column(content, row(None, Button("Close", "Close this page", dialog.close)))
+    layout.setContentsMargins(20, 16, 20, 14)
+    dialog.setLayout(layout)
+    return dialog
+
+
+def keys_page(parent: QWidget, actions: Iterable[Action]) -> QDialog:
+    keys = (
+        (
+            QKeySequence(action.keys.split()[0]).toString(QKeySequence.SequenceFormat.NativeText),
+            action.text.replace("&", ""),
+        )
+        for action in actions
+        if action.keys
+    )
+    return _dialog(parent, "Keys and mouse", row(_table(keys), _table(MOUSE), spacing=32))
+
+
+def about_page(parent: QWidget) -> QDialog:
+    content = column(
+        label(f"Stepwise Workbench {version('stepwise-workbench')}", "strong"),
+        label("Classical machine learning that can be played, rewound and questioned."),
+        label("SAMPLES", "heading"),
+        _table((sample.title, sample.credit) for sample in SAMPLES.values()),
+        label("Set in Inter, by Rasmus Andersson, under the SIL Open Font License.", "muted"),
+        spacing=10,
+    )
+    return _dialog(parent, "About", content)

@@ -1,0 +1,92 @@
+"""An axis whose ticks are in the file's units, whatever the model's space is."""
+
+import html
+import math
+
+import pyqtgraph as pg
+
+from workbench.core.problem import Feature
+from workbench.core.wording import number
+from workbench.ui.painting import pen, text_width
+from workbench.ui.theme import font, theme
+
+TICK_TYPE = 13
+LONGEST_LABEL = 14
+
+
+def round_spacing(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is at least so large."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        self.feature: Feature | None = None
+        self._whole, self._suffix = False, ""
+        super().__init__(side)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=font(TICK_TYPE), tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
+
+    def measure(self, feature: Feature | None, low: float, high: float, whole: bool = False, suffix: str = "") -> None:
+        """With no feature the axis is blank. The range fixes its width, so that the plot never jumps."""
+        self.feature, self._whole, self._suffix = feature, whole, suffix
+        title = 20 if feature and feature.name else 0
+        if self.orientation == "left":
+            labels = [text for _, text in self.marks(low, high, 400)]
+            self.setWidth(max((text_width(text, TICK_TYPE) for text in labels), default=0) + 14 + title)
+        else:
+            self.setHeight(24 + title if feature else 4)
+        self.restyle()
+
+    def restyle(self) -> None:
+        name = self.feature.name if self.feature else ""
+        self.setPen(pen(theme().border))
+        self.setTextPen(pen(theme().muted))
+        # pyqtgraph reads titles as HTML.
+        self.setLabel(html.escape(name if len(name) <= 40 else f"{name[:39]}…"), color=theme().text)
+        self.label.setFont(font())
+        self.resizeEvent()
+
+    def marks(self, low: float, high: float, pixels: float) -> list[tuple[float, str]]:
+        """Places along the axis and their labels."""
+        feature = self.feature
+        if feature is None or pixels <= 0 or not low < high:
+            return []
+        if feature.levels:
+            codes = range(max(0, math.ceil(low)), min(len(feature.levels), math.floor(high) + 1))
+            names = [feature.levels[code] for code in codes[:: max(1, len(codes) // 40)]]
+            stride = math.ceil(self._room([name[:LONGEST_LABEL] for name in names], 8) * (high - low) / pixels)
+            return [(code, _short(feature.levels[code])) for code in codes[::stride]]
+        start, stop = feature.in_file_units(low), feature.in_file_units(high)
+        marks: list[tuple[float, str]] = []
+        for _ in range(2):  # once more when the labels' width is known
+            least = (stop - start) * max(52, self._room([text for _, text in marks], 22)) / pixels
+            if not least > 1e-14 * abs(start):
+                return []
+            spacing = round_spacing(max(least, 1) if self._whole or feature.is_date else least)
+            digits = 2 + max(0, math.ceil(math.log10(max(abs(start), abs(stop)) / spacing)))
+            amounts = [n * spacing for n in range(math.ceil(start / spacing), math.floor(stop / spacing) + 1)]
+            places = [(amount - feature.offset) / feature.scale for amount in amounts]
+            spell = (
+                feature.spell(place) if feature.is_date else number(amount, digits)
+                for place, amount in zip(places, amounts, strict=True)
+            )
+            marks = [(place, text + self._suffix) for place, text in zip(places, spell, strict=True)]
+        return marks
+
+    def _room(self, labels: list[str], gap: float) -> float:
+        if self.orientation == "left":
+            return TICK_TYPE + gap / 2
+        return max((text_width(text, TICK_TYPE) for text in labels), default=0) + gap
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        self._labels = dict(self.marks(low, high, pixels))
+        return [(1, list(self._labels))]
+
+    def tickStrings(self, places: list[float], scale: float, spacing: float) -> list[str]:
+        return [self._labels[place] for place in places]
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 1]}…"

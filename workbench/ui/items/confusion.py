@@ -1,0 +1,136 @@
+"""A score with its confusion matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+
+from workbench.core.metrics import Confusion
+from workbench.core.problem import Problem
+from workbench.core.wording import percent
+from workbench.ui.controls import described
+from workbench.ui.items.markers import draw_marker
+from workbench.ui.painting import NO_BRUSH, RIGHT, Drawing, blend, draw_rects, draw_text, image_of, pen, text_width
+from workbench.ui.theme import BODY, HUGE, LARGE, SERIES, ink_on, theme
+from workbench.workspace.scores import Score
+from workbench.workspace.workspace import Workspace
+
+HEADER = 96  # pixels above the matrix's own labels
+SMALLEST_NUMBERED_CELL = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    problem: Problem
+    score: Score
+    selected: Confusion | None  # of the selected rows alone
+
+
+class ConfusionCard(Drawing):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        described(self, "Confusion matrix", "Click a cell to select its rows")
+        self._workspace = workspace
+        self.card: Card | None = None
+
+    def show_card(self, card: Card) -> None:
+        self.card = card
+        self.setAccessibleDescription(f"{card.score.name} accuracy {percent(card.score.confusion.accuracy)}")
+        self.update()
+
+    def matrix_box(self) -> tuple[QRectF, float]:
+        """Where the cells are, and how wide the class names to their left may be."""
+        assert self.card
+        classes = self.card.problem.classes
+        names = min(0.26 * self.width(), max(text_width(name) for name in classes[:100])) + 24
+        side = max(20.0, min(self.width() - names - 36, self.height() - HEADER - 54, 110.0 * len(classes)))
+        return QRectF((self.width() - side + names + 22) / 2, HEADER + 48, side, side), names
+
+    def draw(self, painter: QPainter) -> None:
+        if not self.card:
+            return
+        score, noun, ink = self.card.score, self.card.problem.data.noun, theme()
+        confusion, (box, names) = score.confusion, self.matrix_box()
+        middle = QRectF(0, 0, min(self.width(), 2 * (self.width() - box.center().x())), 24)
+        middle.moveCenter(QPointF(box.center().x(), 18))
+        draw_text(painter, middle, f"{score.name} accuracy", ink.text, LARGE, True)
+        strong = ink.accent if score.is_unseen else ink.muted
+        draw_text(
+            painter,
+            middle.translated(0, 31),
+            percent(confusion.accuracy, 1 + (confusion.rows > 2000)),
+            strong,
+            HUGE,
+            True,
+        )
+        seen = "unseen" if score.is_unseen else "training"
+        detail = f"{confusion.right:,} of {confusion.rows:,} {seen} {noun.many} right"
+        draw_text(painter, middle.translated(0, 61), detail, ink.muted)
+
+        draw_text(
+            painter, QRectF(box.left() - 20, HEADER + 2, box.width() + 40, 20), "Predicted class", ink.text, bold=True
+        )
+        painter.save()
+        painter.translate(box.left() - names - 22, box.center().y())
+        painter.rotate(-90)
+        draw_text(painter, QRectF(-60, 0, 120, 20), "True class", ink.text, bold=True)
+        painter.restore()
+        self._draw_cells(painter, box, names)
+
+    def _draw_cells(self, painter: QPainter, box: QRectF, names: float) -> None:
+        assert self.card
+        counts, classes, ink = self.card.score.confusion.counts, self.card.problem.classes, theme()
+        shares, diagonal = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), np.eye(len(counts))
+        strength = np.where(counts > 0, 0.12 + 0.88 * shares**0.6, 0)
+        shades = blend(ink.surface, [(ink.accent_fill, strength * diagonal), (ink.wrong, strength * (1 - diagonal))])
+        painter.drawImage(box, image_of(shades))
+        cell = box.width() / len(counts)
+        painter.setBrush(NO_BRUSH)
+        painter.setPen(pen(ink.border))
+        painter.drawRect(box)
+        if self.card.selected:
+            down, across = np.nonzero(self.card.selected.counts)
+            painter.setPen(pen(ink.text, 2.5))
+            sides = np.full(len(down), cell - 2)
+            draw_rects(
+                painter, np.column_stack([box.left() + across * cell + 1, box.top() + down * cell + 1, sides, sides])
+            )
+        if cell < 13:
+            return
+        size = int(np.clip(cell / 2.6, 11, 24))
+        for at, name in enumerate(classes):
+            top = box.top() + at * cell
+            draw_text(
+                painter,
+                QRectF(box.left() - names, top, names - 24, cell),
+                name,
+                ink.text,
+                min(BODY, int(cell)),
+                align=RIGHT,
+            )
+            draw_marker(painter, QPointF(box.left() - 12, top + cell / 2), 5, at % SERIES)
+            draw_text(painter, QRectF(box.left() + at * cell + 1, box.top() - 23, cell - 2, 20), name, ink.text)
+            for other in range(len(classes) if cell >= SMALLEST_NUMBERED_CELL else 0):
+                shade = ink_on(QColor(int(shades[at, other]))) if counts[at, other] else QColor(ink.faint)
+                place = QRectF(box.left() + other * cell, top, cell, cell)
+                draw_text(painter, place, str(counts[at, other]), shade, size, bool(counts[at, other]))
+
+    def _cell_at(self, place: QPointF) -> tuple[int, int] | None:
+        if not self.card or not (box := self.matrix_box()[0]).adjusted(0, 0, -0.01, -0.01).contains(place):
+            return None
+        cell = box.width() / len(self.card.problem.classes)
+        return int((place.y() - box.top()) / cell), int((place.x() - box.left()) / cell)
+
+    def tip_at(self, place: QPointF) -> str:
+        if not self.card or not (cell := self._cell_at(place)):
+            return ""
+        problem, count = self.card.problem, self.card.score.confusion.counts[cell]
+        truth, predicted = (problem.classes[at] for at in cell)
+        return f"{problem.data.noun.count(count)} of class {truth} predicted as {predicted}"
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.card:
+            score, (truth, predicted) = self.card.score, self._cell_at(event.position()) or (-1, -1)
+            rows = score.rows[(score.truth == truth) & (score.predicted == predicted)]
+            self._workspace.select_rows(self.card.problem.data, rows)

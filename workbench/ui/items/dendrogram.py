@@ -1,0 +1,200 @@
+"""A dendrogram that grows merge by merge, with a cut line to drag."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.merge_log import MergeLog
+from workbench.core.problem import Feature, Problem
+from workbench.core.wording import number
+from workbench.ui.items.markers import DIMMED, UNASSIGNED, series_of
+from workbench.ui.items.plot import Drag, Frame, Plot
+from workbench.ui.painting import NO_PEN, draw_lines, draw_tag, image_of, pen
+from workbench.ui.theme import colour, series_colour, theme
+from workbench.workspace.workspace import Workspace
+
+NARROWEST_BRANCH = 2  # pixels; a narrower one is drawn as a single stem
+STRIP = 12  # pixels of the band under the leaves that shows each row's cluster
+CUT_REACH = 9
+
+
+@dataclass(frozen=True, eq=False)
+class Branches:
+    problem: Problem
+    log: MergeLog
+    merged: int
+    cut: int
+    cut_parameter: str
+    lit: bool  # whether this step made the newest merge
+    styles: Array  # by row
+
+
+class DendrogramPlot(Plot):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Dendrogram", "Drag the dashed line to cut; click a branch to select it; scroll to zoom")
+        self._workspace = workspace
+        self.branches: Branches | None = None
+        self._heights: Floats = np.empty(0)  # by node
+        self._placed_cut: float | None = None
+
+    def show_branches(self, branches: Branches) -> None:
+        log, old, self.branches = branches.log, self.branches, branches
+        if not old or old.log is not log:
+            self._heights, self._placed_cut = np.append(np.zeros(log.leaves), log.heights), None
+            top, margin = float(log.heights[-1]) or 1.0, 0.5 + 0.015 * log.leaves
+            self.across.measure(None, 0, 1)
+            self.up.measure(Feature("Merge height"), 0, top)
+            self.set_bounds((-margin, log.leaves - 1 + margin, -0.045 * top, 1.1 * top))
+        self.redraw()
+
+    def cut_height(self) -> float:
+        """Where it was left by hand, if that still gives this many clusters; else midway between two merges."""
+        assert self.branches
+        heights, kept = self.branches.log.heights, self.branches.log.leaves - self.branches.cut
+        if self._placed_cut is not None and (self._drag or np.searchsorted(heights, self._placed_cut, "right") == kept):
+            return self._placed_cut
+        above = heights[kept] if kept < len(heights) else 1.1 * heights[-1]
+        return float((heights[kept - 1] if kept else 0) + above) / 2
+
+    def _elbows(self, frame: Frame, merges: Ints, feet: Floats) -> Floats:
+        """Three lines for each merge, (3, merges, 4). `feet` are the heights where its two stems end."""
+        assert self.branches
+        log = self.branches.log
+        x, top = frame.x(log.arrangement.middles[log.pairs[merges]]).T, frame.y(log.heights[merges])
+        bottoms = frame.y(feet).T
+        return np.array(
+            [(x[0], top, x[1], top), (x[0], top, x[0], bottoms[0]), (x[1], top, x[1], bottoms[1])]
+        ).swapaxes(1, 2)
+
+    def _visible(self, frame: Frame) -> tuple[Ints, Ints]:
+        """The merges made so far that are in view: those wide enough to draw, and narrow ones that stand alone."""
+        assert self.branches
+        log, nodes = self.branches.log, slice(self.branches.log.leaves, self.branches.log.leaves + self.branches.merged)
+        starts, sizes = log.arrangement.starts[nodes], log.sizes[nodes]
+        in_view = (starts < frame.right + 1) & (starts + sizes > frame.left)
+        wide = sizes >= self._fewest_leaves(frame)
+        return np.flatnonzero(in_view & wide), np.flatnonzero(
+            in_view & ~wide & (log.arrangement.parents[nodes] >= nodes.stop)
+        )
+
+    def _fewest_leaves(self, frame: Frame) -> float:
+        return NARROWEST_BRANCH * (frame.right - frame.left) / frame.width
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        if not (branches := self.branches):
+            return
+        self.draw_grid(painter, frame)
+        log, (wide, narrow) = branches.log, self._visible(frame)
+        if branches.lit:
+            self._draw_band(painter, frame)
+        parts = log.pairs[wide]
+        elbows = self._elbows(
+            frame, wide, np.where(log.sizes[parts] >= self._fewest_leaves(frame), self._heights[parts], 0)
+        )
+        x = frame.x(log.arrangement.middles[log.leaves + narrow]).round()
+        tallest = len(x) - 1 - np.unique(x[::-1], return_index=True)[1]  # one stem a pixel is enough
+        x, narrow = x[tallest], narrow[tallest]
+        stems = np.column_stack([x, frame.y(log.heights[narrow]), x, frame.y(np.zeros(len(x)))])
+        lines, merges = np.concatenate([*elbows, stems]), np.concatenate([wide, wide, wide, narrow])
+        styles = branches.styles[log.arrangement.rows[log.arrangement.starts[log.leaves + merges]]] % DIMMED
+        styles[merges >= log.leaves - branches.cut] = UNASSIGNED
+        thick = log.sizes[log.leaves + merges] >= 2.5 * self._fewest_leaves(frame)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for style in np.unique(styles).tolist():
+            for width in (1, 2):
+                line = pen(theme().muted if style == UNASSIGNED else series_colour(style), width)
+                line.setCapStyle(Qt.PenCapStyle.SquareCap)
+                painter.setPen(line)
+                draw_lines(painter, lines[(styles == style) & (thick == (width == 2))].round())
+        self._draw_strip(painter, frame)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if branches.lit:
+            self._draw_newest(painter, frame)
+        cut = float(frame.y(np.array(self.cut_height())))
+        painter.setPen(pen(theme().text, 2, Qt.PenStyle.DashLine))
+        painter.drawLine(QPointF(0, cut), QPointF(frame.width, cut))
+        if 0 <= cut <= frame.height:
+            draw_tag(painter, QPointF(frame.width, cut), f"↕ k = {branches.cut:,}", frame.rect)
+
+    def _draw_band(self, painter: QPainter, frame: Frame) -> None:
+        """A wash behind the two clusters that have just merged."""
+        assert self.branches
+        log, node = self.branches.log, self.branches.log.leaves + self.branches.merged - 1
+        left, right = frame.x(log.arrangement.starts[node] + np.array([-0.5, log.sizes[node] - 0.5]))
+        top, bottom = frame.y(np.array([self._heights[node], 0]))
+        painter.setPen(NO_PEN)
+        painter.setBrush(colour(theme().text, 0.1))
+        painter.drawRoundedRect(QRectF(left - 4, top - 14, right - left + 8, bottom - top + STRIP + 20), 5, 5)
+
+    def _draw_newest(self, painter: QPainter, frame: Frame) -> None:
+        assert self.branches
+        newest = np.array([self.branches.merged - 1])
+        lines = self._elbows(frame, newest, self._heights[self.branches.log.pairs[newest]])[:, 0]
+        painter.setPen(pen(theme().text, 3.5))
+        draw_lines(painter, lines)
+        joint = QPointF((lines[0, 0] + lines[0, 2]) / 2, lines[0, 1])
+        painter.setPen(pen(theme().surface, 1.5))
+        painter.setBrush(colour(theme().text))
+        painter.drawEllipse(joint, 6, 6)
+
+    def _draw_strip(self, painter: QPainter, frame: Frame) -> None:
+        assert self.branches
+        log = self.branches.log
+        styles = self.branches.styles[log.arrangement.rows]
+        edges = np.linspace(frame.left, frame.right, int(frame.width), endpoint=False).round()
+        inside = (edges >= 0) & (edges < log.leaves)
+        # The least style under a pixel is a selected row's, if there is one.
+        shown = np.minimum.reduceat(styles, edges.clip(0, log.leaves - 1).astype(np.intp))
+        shades = {
+            s: series_colour(series_of(s)) if s < DIMMED else colour(theme().grid) for s in np.unique(shown).tolist()
+        }
+        pixels = np.array([shades[style].rgba() for style in shown.tolist()]) * inside
+        painter.drawImage(QRectF(0, float(frame.y(np.zeros(1))[0]) + 2, frame.width, STRIP), image_of(pixels[None]))
+
+    def _near_cut(self, pixel: QPointF) -> bool:
+        return bool(self.branches and abs(self.frame.y(np.array(self.cut_height())) - pixel.y()) <= CUT_REACH)
+
+    def begin_drag(self, pixel: QPointF, event: QMouseEvent) -> Drag | None:
+        def move_cut(to: QPointF, dropped: bool) -> None:
+            assert self.branches
+            log, frame = self.branches.log, self.frame
+            self._placed_cut = float(np.clip(frame.place(to)[1], 0, frame.top))
+            clusters = log.leaves - int(np.searchsorted(log.heights, self._placed_cut, "right"))
+            self._workspace.set_reading(self.branches.cut_parameter, clusters)
+            self.redraw()
+
+        return move_cut if self._near_cut(pixel) else None
+
+    def _node_at(self, pixel: QPointF) -> int | None:
+        """The merge whose lines pass nearest."""
+        if not self.branches:
+            return None
+        log, merges = self.branches.log, self._visible(self.frame)[0]
+        lines, at = self._elbows(self.frame, merges, self._heights[log.pairs[merges]]), (pixel.x(), pixel.y())
+        nearest = np.clip(at, np.minimum(lines[..., :2], lines[..., 2:]), np.maximum(lines[..., :2], lines[..., 2:]))
+        apart = np.linalg.norm(nearest - at, axis=-1)
+        if apart.min(initial=np.inf) > 6:
+            return None
+        line, merge = np.unravel_index(apart.argmin(), apart.shape)
+        return int(log.pairs[merges[merge], line - 1] if line else log.leaves + merges[merge])
+
+    def click(self, pixel: QPointF, event: QMouseEvent) -> None:
+        if self.branches:
+            node, problem = self._node_at(pixel), self.branches.problem
+            members = np.empty(0, np.intp) if node is None else self.branches.log.members(node)
+            self._workspace.select_rows(problem.data, problem.train.rows[members])
+
+    def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.SizeVerCursor if self._near_cut(pixel) else Qt.CursorShape.ArrowCursor
+
+    def tip_at(self, pixel: QPointF) -> str:
+        node = self._node_at(pixel)
+        if node is None or not self.branches:
+            return ""
+        problem, log = self.branches.problem, self.branches.log
+        if node < log.leaves:
+            return problem.data.row_name(problem.train.rows[node])
+        return f"{problem.data.noun.count(log.sizes[node])}, merged at height {number(self._heights[node])}"

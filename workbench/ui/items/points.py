@@ -1,0 +1,114 @@
+"""Every point of a scatter plot, as one image that is redrawn only when something about it changes."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap
+
+from workbench.core.arrays import Array, Floats, Ints
+from workbench.ui.items.markers import DIMMED, STYLES, draw_marker, series_of
+from workbench.ui.items.plot import Frame
+from workbench.ui.painting import batch, image_of
+from workbench.ui.theme import Theme, series_colour, theme
+
+# Up to here points are markers. Beyond, markers would overlap past telling, and an owner map is far quicker.
+MOST_SPRITES = 15_000
+HOVER_REACH = 8
+
+
+class PointCloud:
+    def __init__(self) -> None:
+        self.points: Floats = np.empty((2, 0))
+        self._styles: Array = np.empty(0, np.uint8)
+        self._image = QImage()
+        self._drawn_for: tuple[Frame, float, Theme] | None = None
+        self._owners: Ints | None = None
+        self._owners_for: tuple[Frame, float] | None = None
+        self._has_selection = False
+
+    def show(self, points: Floats, styles: Array, has_selection: bool) -> None:
+        if points is not self.points or (styles is not self._styles and (has_selection or self._has_selection)):
+            self._owners_for = None
+        if points is not self.points or styles is not self._styles:
+            self.points, self._styles, self._has_selection, self._drawn_for = points, styles, has_selection, None
+
+    def radius(self, frame: Frame) -> float:
+        room = math.sqrt(frame.width * frame.height / max(1, len(self._styles)))
+        return round(2 * min(8.0, max(1.5, 0.95 * math.sqrt(room)))) / 2
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        if self._drawn_for != (frame, ratio, theme()):
+            self._drawn_for = frame, ratio, theme()
+            self._image = (self._as_sprites if len(self._styles) <= MOST_SPRITES else self._as_dots)(frame, ratio)
+            self._image.setDevicePixelRatio(ratio)
+        painter.drawImage(QPointF(), self._image)
+
+    def nearest(self, frame: Frame, pixel: QPointF) -> int | None:
+        across = np.flatnonzero(np.abs(frame.x(self.points[0]) - pixel.x()) <= HOVER_REACH)
+        apart = np.hypot(frame.x(self.points[0, across]) - pixel.x(), frame.y(self.points[1, across]) - pixel.y())
+        return int(across[apart.argmin()]) if apart.min(initial=np.inf) <= HOVER_REACH else None
+
+    def _dimmed_first(self, rows: Ints) -> Ints:
+        return rows[np.argsort(self._styles[rows] < DIMMED, kind="stable")] if self._has_selection else rows
+
+    def _as_sprites(self, frame: Frame, ratio: float) -> QImage:
+        sheet = _sprite_sheet(self.radius(frame) * ratio, theme())
+        side, x, y = sheet.height(), frame.x(self.points[0]), frame.y(self.points[1])
+        inside = (x > -side) & (x < frame.width + side) & (y > -side) & (y < frame.height + side)
+        rows = self._dimmed_first(np.flatnonzero(inside))
+        # The fields of QPainter.PixmapFragment: centre, source rectangle, scale, rotation, opacity.
+        fragments = np.tile([0.0, 0, 0, 0, side, side, 1, 1, 0, 1], (len(rows), 1))
+        fragments[:, 0], fragments[:, 1] = (x[rows] * ratio).round(), (y[rows] * ratio).round()
+        fragments[:, 2] = self._styles[rows] * float(side)
+        size = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
+        image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        if len(rows):
+            sprites = batch(QPainter.PixmapFragment, fragments)
+            with QPainter(image) as painter:
+                painter.drawPixmapFragments(*sprites.drawargs(), sheet)  # type: ignore[call-arg]
+        return image
+
+    def _as_dots(self, frame: Frame, ratio: float) -> QImage:
+        if self._owners is None or self._owners_for != (frame, ratio):
+            self._owners, self._owners_for = self._owner_map(frame, ratio), (frame, ratio)
+        by_point = _dot_colours(theme()).take(np.append(self._styles, np.uint8(STYLES)))
+        return image_of(by_point.take(self._owners, mode="clip"))
+
+    def _owner_map(self, frame: Frame, ratio: float) -> Ints:
+        """For each pixel the point that covers it, or one past the last point."""
+        count = len(self._styles)
+        width, height = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
+        x, y = frame.x(self.points[0]) * ratio, frame.y(self.points[1]) * ratio
+        rows = self._dimmed_first(np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height)))
+        owners = np.full((height, width), count)
+        owners.ravel()[y[rows].astype(np.intp) * width + x[rows].astype(np.intp)] = rows
+        side = round(ratio * (2 if len(rows) > 50_000 else 3 if len(rows) > 5000 else 5))
+        for lines in (owners, owners.T):
+            for grown in range(side - 1):
+                into, source = (lines[1:], lines[:-1]) if grown % 2 else (lines[:-1], lines[1:])
+                into[:] = np.where(into == count, source, into)
+        return owners
+
+
+@lru_cache(8)
+def _sprite_sheet(radius: float, _: Theme) -> QPixmap:
+    side = 2 * math.ceil(1.5 * radius + 0.5)
+    sheet = QPixmap(side * STYLES, side)
+    sheet.fill(Qt.GlobalColor.transparent)
+    with QPainter(sheet) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for style in range(STYLES):
+            draw_marker(painter, QPointF((style + 0.5) * side, side / 2), radius, style)
+    return sheet
+
+
+@lru_cache(2)
+def _dot_colours(_: Theme) -> Array:
+    """Premultiplied ARGB for each style, and then for no point."""
+    shades = (series_colour(series_of(style), 0.16 if style & DIMMED else 1) for style in range(STYLES))
+    channels = np.array([(*(round(c * s.alphaF()) for c in (s.blue(), s.green(), s.red())), s.alpha()) for s in shades])
+    return np.append(channels @ (1, 1 << 8, 1 << 16, 1 << 24), 0).astype(np.uint32)

@@ -1,0 +1,64 @@
+"""Menus and shortcuts from the table of actions."""
+
+from functools import partial
+
+from PySide6.QtCore import QKeyCombination, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from workbench.ui.actions import Action
+
+
+class Menus:
+    def __init__(self, bar: QMenuBar, actions: list[Action]) -> None:
+        self._bar = bar
+        self._menus: dict[str, QMenu] = {}
+        self.items: list[tuple[Action, QAction]] = []
+        self._by_plain_key: dict[int, Action] = {}
+        for action in actions:
+            menu = self._menu(action.menu)
+            if action.starts_group:
+                menu.addSeparator()
+            item = menu.addAction(action.text)
+            item.setCheckable(action.checked is not None)
+            item.triggered.connect(partial(_run, action))
+            keys = [QKeySequence(key) for key in action.keys.split()]
+            item.setShortcuts(keys)
+            if keys and "Ctrl" not in action.keys:
+                # A plain key goes first to the focused control, so that Space can still tick a box.
+                item.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                self._by_plain_key |= {int(_first_key(key).key()): action for key in keys}
+            self.items.append((action, item))
+
+    def _menu(self, path: str) -> QMenu:
+        if path not in self._menus:
+            parent, _, title = path.rpartition("/")
+            menu = self._menus[path] = (self._menu(parent) if parent else self._bar).addMenu(title)
+            menu.aboutToShow.connect(partial(self._refresh, True))
+            menu.aboutToHide.connect(partial(self._refresh, False))
+        return self._menus[path]
+
+    def _refresh(self, is_showing: bool) -> None:
+        """Items are greyed only while a menu shows: a shortcut must not stay off after it would work again."""
+        for action, item in self.items:
+            item.setEnabled(not is_showing or bool(action.enabled()))
+            if action.checked:
+                item.setChecked(action.checked())
+
+    def take_key(self, event: QKeyEvent) -> bool:
+        """For a key that no control wanted."""
+        action = self._by_plain_key.get(event.key())
+        if not action or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            return False
+        _run(action)
+        return True
+
+
+def _run(action: Action, checked: bool = False) -> None:
+    if action.enabled():
+        action.run()
+
+
+def _first_key(sequence: QKeySequence) -> QKeyCombination:
+    first: QKeyCombination = sequence[0]  # type: ignore[index]
+    return first

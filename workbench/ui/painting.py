@@ -1,0 +1,138 @@
+"""Drawing helpers shared by the views."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QImage, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from workbench.core.arrays import Array
+from workbench.ui.controls import tooltip
+from workbench.ui.theme import BODY, colour, font, theme
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+SMALLEST_TYPE = 10
+
+
+def pen(ink: QColor | str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    return QPen(QColor(ink), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def polygon(points: Array) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def batch(kind: type, values: Array) -> Any:
+    """Many lines, rectangles or sprites for one call into Qt. Keep it alive while its `drawargs` are in use."""
+    primitives = PrimitiveArray(kind, values.shape[1])
+    primitives.resize(len(values))
+    primitives.ndarray()[:] = values
+    return primitives
+
+
+def draw_lines(painter: QPainter, ends: Array) -> None:
+    """`ends` has rows of x1, y1, x2, y2."""
+    if len(ends):
+        lines = batch(QLineF, ends)
+        painter.drawLines(*lines.drawargs())
+
+
+def draw_rects(painter: QPainter, boxes: Array) -> None:
+    """`boxes` has rows of left, top, width, height."""
+    if len(boxes):
+        rects = batch(QRectF, boxes)
+        painter.drawRects(*rects.drawargs())
+
+
+def image_of(pixels: Array) -> QImage:
+    """From premultiplied ARGB values, (height, width)."""
+    pixels = np.ascontiguousarray(pixels, np.uint32)
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()
+
+
+def _channels(name: str) -> Array:
+    shade = QColor(name)
+    return np.array([shade.red(), shade.green(), shade.blue()], np.float64)
+
+
+def blend(background: str, inks: list[tuple[str, Array]]) -> Array:
+    """Opaque ARGB values: the background moved towards each ink by its amounts, which sum to at most 1."""
+    base = _channels(background)
+    mixed = base + np.sum([(_channels(ink) - base) * share[..., None] for ink, share in inks], axis=0)
+    pixels: Array = mixed.round().astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32) | 0xFF000000
+    return pixels
+
+
+@lru_cache(4096)
+def text_width(text: str, size: int = BODY, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
+
+
+@lru_cache(4096)
+def _fitted(text: str, width: int, size: int, bold: bool) -> tuple[str, QFont]:
+    smallest = max(SMALLEST_TYPE, size - 3)
+    while size > smallest and text_width(text, size, bold) > width:
+        size -= 1
+    if text_width(text, size, bold) > width:
+        text = QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return text, font(size, bold)
+
+
+def draw_text(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    ink: QColor | str,
+    size: int = BODY,
+    bold: bool = False,
+    align: Qt.AlignmentFlag = CENTRED,
+) -> None:
+    """One line that never leaves its box: it shrinks a little, and is then cut short."""
+    text, fitting = _fitted(text[:300], int(box.width() + 0.999), size, bold)
+    painter.setFont(fitting)
+    painter.setPen(QColor(ink))
+    painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine), text)
+
+
+def draw_tag(painter: QPainter, centre: QPointF, text: str, within: QRectF, size: int = BODY) -> None:
+    """A label on a plate of its own, moved as needed to stay inside `within`."""
+    box = QRectF(0, 0, text_width(text, size, True) + 14, size + 9)
+    box.moveCenter(centre)
+    box.moveLeft(max(within.left(), min(box.left(), within.right() - box.width())))
+    box.moveTop(max(within.top(), min(box.top(), within.bottom() - box.height())))
+    painter.setPen(NO_PEN)
+    painter.setBrush(colour(theme().text))
+    painter.drawRoundedRect(box, 6, 6)
+    draw_text(painter, box, text, theme().surface, size, True)
+
+
+def show_tip(widget: QWidget, event: QHelpEvent, text: str) -> None:
+    QToolTip.showText(event.globalPos(), tooltip(text), widget)
+
+
+class Drawing(QWidget):
+    """A widget that paints itself, and may have a tooltip for each place."""
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def tip_at(self, place: QPointF) -> str:
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.draw(painter)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):
+            show_tip(self, event, tip)
+            return True
+        return super().event(event)

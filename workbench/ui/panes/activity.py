@@ -1,0 +1,44 @@
+"""What the workers are doing, with a way to stop them."""
+
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+
+from workbench.ui.controls import Button, described, label, row
+from workbench.ui.painting import RIGHT
+from workbench.workspace.workspace import Workspace
+
+# Work that ends sooner than this shows nothing, so that small changes do not make the bar blink.
+PATIENCE_SECONDS = 0.15
+
+
+class Activity(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._busy_for = workspace, 0.0
+        self.status = label(role="muted")
+        self.status.setAlignment(RIGHT)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.bar = described(QProgressBar(), "Progress", "How far the work has come")
+        self.bar.setTextVisible(False)
+        self.bar.setFixedWidth(90)
+        self.cancel = Button("Cancel", "Stop the work (Esc)", workspace.cancel, role="link")
+        layout = row(self.status, self.bar, self.cancel, spacing=8)
+        layout.setStretchFactor(self.status, 1)
+        self.setLayout(layout)
+        self.tick(0)
+
+    def tick(self, seconds: float) -> None:
+        workspace, progress = self._workspace, self._workspace.progress
+        self._busy_for = self._busy_for + seconds if progress else 0.0
+        is_busy = self._busy_for > PATIENCE_SECONDS
+        if is_busy == self.bar.isHidden() or not seconds:
+            self.bar.setVisible(is_busy)
+            self.cancel.setVisible(is_busy)
+        if progress and is_busy:
+            self.bar.setMaximum(0 if progress.fraction is None else 100)
+            self.bar.setValue(round(100 * (progress.fraction or 0)))
+            self.status.setText(progress.activity)
+        elif workspace.out_of_date and not progress:
+            self.status.setText("Showing the last settings that ran")
+        else:
+            selection = workspace.lens.selection
+            self.status.setText(f"{selection.count:,} selected (Esc clears)" if selection else "")

@@ -1,0 +1,77 @@
+"""Which method, its parameters, and its pseudo-code with the current line lit."""
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+from workbench.core.method import Method
+from workbench.ui.controls import Choice, clear, column, label
+from workbench.ui.panes.parameter_form import ParameterForm
+from workbench.ui.panes.side_pane import SidePane
+from workbench.workspace.workspace import Workspace
+
+INDENT_PIXELS = 7
+
+
+class PseudoCode(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[QLabel] = []
+        self.lit: int | None = None
+        self._column = column(spacing=1)
+        self.setLayout(self._column)
+
+    def show_code(self, lines: tuple[str, ...]) -> None:
+        clear(self._column)
+        self.lines, self.lit = [label(line.strip(), "code", wrap=True) for line in lines], None
+        for line, text in zip(self.lines, lines, strict=True):
+            line.setIndent(INDENT_PIXELS * (len(text) - len(text.lstrip())))
+            self._column.addWidget(line)
+
+    def light(self, lit: int | None) -> None:
+        if lit != self.lit:
+            for at in {self.lit, lit}:
+                if at is not None:
+                    self.lines[at].setProperty("lit", at == lit)
+                    self.lines[at].style().polish(self.lines[at])
+                    self.lines[at].update()
+            self.lit = lit
+
+
+class ModelPane(SidePane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "model")
+        self.method = Choice("Method", "The algorithm to run", workspace.choose_method, "strong")
+        self.code, self._summary = PseudoCode(), label("", "muted", wrap=True)
+        self._form_place = column()
+        self._form: ParameterForm | None = None
+        self._shown: Method | None = None
+        heading = label("ALGORITHM", "heading")
+        heading.setContentsMargins(0, 8, 0, 0)
+        self.fill(
+            label("MODEL", "heading"),
+            self.method,
+            self._summary,
+            self._form_place,
+            self.notice,
+            heading,
+            self.code,
+            None,
+        )
+
+    def refresh(self) -> None:
+        if not (recipe := self.workspace.recipe):
+            return
+        self.method.offer([(method, method.name) for method in self.workspace.methods], recipe.method)
+        if recipe.method is not self._shown or not self._form:
+            self._shown, self._form = recipe.method, ParameterForm(self.workspace, recipe.parameters)
+            self._summary.setText(recipe.method.summary)
+            self.code.show_code(recipe.method.pseudo_code)
+            clear(self._form_place)
+            self._form_place.addWidget(self._form)
+            self.setTabOrder(self.method, self._form)
+        self._form.show_recipe(recipe)
+
+    def tick(self) -> None:
+        run = self.workspace.run
+        self.code.light(
+            run.steps[self.workspace.player.index].line if run and run.recipe.method is self._shown else None
+        )

@@ -1,0 +1,93 @@
+"""The step's sentence, and its formula typeset off the GUI thread."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from workbench.core.method import Explanation
+from workbench.ui.painting import Drawing
+from workbench.ui.theme import LARGE, SMALL, Theme, colour, font, theme
+
+SENTENCE_HEIGHT, FORMULA_HEIGHT = 44, 52
+# Long enough for the next formula to arrive without a blink, and too short for the old one to be read.
+STALE_SECONDS = 0.15
+_WRAPPED = int(Qt.TextFlag.TextWordWrap) | int(Qt.AlignmentFlag.AlignCenter)
+
+
+@lru_cache(256)
+def typeset(formula: str) -> bytes:
+    """SVG, with currentColor for ink."""
+    import ziamath
+
+    ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
+    svg: str = ziamath.Latex(formula.replace(r"\frac", r"\dfrac"), size=20, inline=True, color="currentColor").svg()
+    return svg.encode()
+
+
+class Narration(Drawing):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(SENTENCE_HEIGHT + FORMULA_HEIGHT)
+        self.setAccessibleName("What this step does")
+        self.explanation = Explanation("", "")
+        self.typeset_formula = ""  # the one in the drawing
+        self._svg = b""
+        self._renderer: tuple[QSvgRenderer, Theme] | None = None
+        self._stale_for = 0.0
+        self._typesetter = ThreadPoolExecutor(1, "formulas")
+        self._pending: tuple[str, Future[bytes]] | None = None
+
+    def show_explanation(self, explanation: Explanation) -> None:
+        if explanation != self.explanation:
+            self.explanation = explanation
+            self.setAccessibleDescription(explanation.sentence)
+            self.update()
+
+    def tick(self, seconds: float, is_hurried: bool) -> None:
+        """Steps that pass too fast to read get no formula, which would only slow them."""
+        wanted = self.explanation.formula
+        if self._pending and self._pending[1].done():
+            (formula, future), self._pending = self._pending, None
+            if formula == wanted:
+                self._show(formula, b"")  # so that a formula which fails is not tried again and again
+                self._show(formula, future.result())
+        if wanted == self.typeset_formula:
+            return
+        self._stale_for += seconds
+        if self._svg and self._stale_for > STALE_SECONDS:
+            self._show("", b"")
+        if wanted and not self._pending and not is_hurried:
+            self._pending = wanted, self._typesetter.submit(typeset, wanted)
+
+    def _show(self, formula: str, svg: bytes) -> None:
+        self.typeset_formula, self._svg, self._renderer, self._stale_for = formula, svg, None, 0.0
+        self.update()
+
+    def shut_down(self) -> None:
+        self._typesetter.shutdown(cancel_futures=True)
+
+    def tip_at(self, place: QPointF) -> str:
+        return self.explanation.sentence
+
+    def draw(self, painter: QPainter) -> None:
+        sentence, box = self.explanation.sentence, QRectF(0, 0, self.width(), SENTENCE_HEIGHT)
+        heights = (
+            (size, QFontMetricsF(font(size)).boundingRect(box, _WRAPPED, sentence).height())
+            for size in range(LARGE, SMALL, -1)
+        )
+        painter.setFont(font(next((size for size, height in heights if height <= SENTENCE_HEIGHT), SMALL)))
+        painter.setPen(colour(theme().text))
+        painter.drawText(box, _WRAPPED, sentence)
+        if not self._svg:
+            return
+        if not self._renderer or self._renderer[1] is not theme():
+            self._renderer = QSvgRenderer(self._svg.replace(b"currentColor", theme().text.encode())), theme()
+        size = self._renderer[0].viewBoxF().size()
+        place = QRectF(
+            QPointF(), size * min(1, (self.width() - 8) / size.width(), (FORMULA_HEIGHT - 2) / size.height())
+        )
+        place.moveCenter(QPointF(self.width() / 2, SENTENCE_HEIGHT + FORMULA_HEIGHT / 2))
+        self._renderer[0].render(painter, place)

@@ -1,0 +1,68 @@
+"""The player's controls."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QWidget
+
+from workbench.ui.controls import Button, Choice, Slider, label, row
+from workbench.ui.painting import CENTRED, text_width
+from workbench.workspace.player import SPEEDS
+from workbench.workspace.workspace import Workspace
+
+
+class Transport(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, player = workspace, workspace.player
+        self._shown: object = None
+        self.first = Button("First step", "Go to the first step (Home)", partial(player.seek, 0), "first", "flat")
+        self.back = Button("Step back", "Step back (Left)", partial(player.step, -1), "back", "flat")
+        self.play = Button("Play or pause", "Play or pause (Space)", player.toggle, "play", "primary")
+        self.play.setFixedSize(38, 38)
+        self.play.setIconSize(QSize(22, 22))
+        self.forward = Button("Step forward", "Take the next step (Right)", partial(player.step, 1), "next", "strong")
+        self.forward.setFixedWidth(156)
+        self.forward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the icon after the text
+        self.last = Button("Last step", "Go to the last step (End)", player.to_end, "last", "flat")
+        self.scrubber = Slider("Step", "Drag through the steps")
+        self.scrubber.moved.connect(player.seek)
+        self.counter = label(role="strong")
+        self.counter.setAlignment(CENTRED)
+        self.speed = Choice("Speed", "Playing speed ([ and ])", partial(setattr, player, "speed"))
+        self.speed.setFixedWidth(72)
+        parts = self.first, self.back, self.play, self.forward, self.last, self.scrubber, self.counter, self.speed
+        self.setLayout(row(*parts, spacing=5))
+
+    def tick(self) -> None:
+        player, run = self._workspace.player, self._workspace.run
+        index, count = player.index, player.count
+        if self._shown == (state := (index, count, player.playing, player.speed, id(run))):
+            return
+        self._shown = state
+        is_last = index >= count - 1
+        for button, usable in (
+            (self.first, index),
+            (self.back, index),
+            (self.forward, not is_last),
+            (self.last, not is_last),
+        ):
+            if not usable and button.hasFocus():
+                self.play.setFocus()
+            button.setEnabled(bool(usable))
+        self.play.setEnabled(count > 0)
+        self.play.show_icon("pause" if player.playing else "play")
+        self.forward.show_text(
+            "Finished"
+            if is_last and run and run.complete
+            else run.steps[index + 1].action
+            if run and not is_last
+            else "Next"
+        )
+        self.scrubber.show_value(index, 0, max(0, count - 1))
+        self.counter.setText(f"{index + 1:,} / {count:,}" if count else "")
+        self.counter.setFixedWidth(round(text_width(f"{count:,} / {count:,}".translate(_WIDEST_DIGITS), bold=True)) + 6)
+        self.speed.offer([(speed, f"{speed:g}×") for speed in SPEEDS], player.speed)
+
+
+_WIDEST_DIGITS = str.maketrans("0123456789", "4" * 10)

@@ -1,0 +1,144 @@
+"""Deriving a scatter plot's points, and the frame that views put round the plot."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol, TypeVar
+
+import numpy as np
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from workbench.core.arrays import Array, Ints
+from workbench.core.method import Takes
+from workbench.ui.controls import Button, Choice, column, holder, label, row, tooltip
+from workbench.ui.geometry.plane import Plane, amounts_among, component_plane, feature_plane
+from workbench.ui.items.legend import Entries, Legend
+from workbench.ui.items.markers import DIMMED, HOLLOW, UNASSIGNED, styles_of
+from workbench.ui.items.scatter import Dots, Scatter
+from workbench.ui.theme import SERIES
+from workbench.ui.views.view import View
+from workbench.workspace.moment import Moment
+
+Picture = TypeVar("Picture")
+
+ZOOM_STEP = 1.4
+
+
+def _distances_matter(moment: Moment) -> bool:
+    return moment.run.recipe.method.takes is Takes.DISTANCES
+
+
+def _plane(moment: Moment, suggested: tuple[int, ...]) -> Plane:
+    problem, axes = moment.problem, moment.lens.axes
+    names = [feature.name for feature in problem.features]
+    shown = suggested
+    if len(names) <= 2:
+        shown = tuple(range(len(names)))
+    elif isinstance(axes, tuple) and set(axes) <= set(names):
+        shown = tuple(map(names.index, axes))
+    elif axes == "components" and len(amounts_among(problem.features)) >= 2:
+        shown = ()
+    if shown:
+        return moment.of_problem(("plane", shown), partial(feature_plane, problem, shown))
+    return moment.of_problem("components", partial(component_plane, problem, not _distances_matter(moment)))
+
+
+def dimmed(styles: Array, moment: Moment, rows: Ints) -> Array:
+    selection = moment.lens.selection
+    return styles if selection is None else styles | (~selection.rows[rows] * np.uint8(DIMMED))
+
+
+def _dots(moment: Moment, plane: Plane, styles: Array, legend: Entries) -> Dots:
+    return Dots(moment.problem, plane, styles, legend, moment.lens.selection is not None, _distances_matter(moment))
+
+
+def class_dots(moment: Moment, suggested: tuple[int, ...] = ()) -> Dots:
+    """Coloured by class, with the test rows hollow. With no axes suggested, principal components are."""
+    problem, plane = moment.problem, _plane(moment, suggested)
+
+    def styles() -> Array:
+        return dimmed(np.append(styles_of(problem.train.y), styles_of(problem.test.y) | HOLLOW), moment, plane.rows)
+
+    legend = [(name, at % SERIES) for at, name in enumerate(problem.classes)]
+    legend += [("test rows", UNASSIGNED | HOLLOW)] * bool(len(problem.test))
+    return _dots(moment, plane, moment.of_problem(("classes", moment.lens.selection), styles), tuple(legend))
+
+
+def cluster_styles(moment: Moment, clusters: Callable[[], Ints]) -> Array:
+    key = "clusters", moment.lens.selection
+    return moment.of_step(key, lambda: dimmed(styles_of(clusters()), moment, moment.problem.train.rows))
+
+
+def cluster_dots(moment: Moment, clusters: Callable[[], Ints], numbers: tuple[int, ...]) -> Dots:
+    if moment.lens.colour_by_class and moment.problem.classes:
+        return class_dots(moment)
+    legend = tuple((f"{'Cluster ' * (not at)}{number + 1}", number % SERIES) for at, number in enumerate(numbers))
+    return _dots(moment, _plane(moment, ()), cluster_styles(moment, clusters), legend)
+
+
+class Zoomable(Protocol):
+    def fit(self) -> None: ...
+    def zoom(self, factor: float) -> None: ...
+
+
+class ScatterView(View[Picture]):
+    """A legend and tools above the picture; below it, with more than two features, the choice of axes."""
+
+    def arrange(self, scatter: Scatter, body: QWidget, zoomed: list[Zoomable], *tools: QWidget) -> None:
+        self.scatter, self._zoomed = scatter, zoomed
+        self.legend = Legend()
+        self.colours = Choice("Colour by", "What the colours show", lambda by: self.workspace.look(colour_by_class=by))
+        self.colours.setFixedWidth(152)
+        self.note = label(role="muted")
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.across = Choice("Across", "What the level axis shows", partial(self._choose_axis, 0))
+        self.up = Choice("Up", "What the upright axis shows", partial(self._choose_axis, 1))
+        footer = row(self.note, label("Axes", "muted"), self.across, self.up)
+        for stretch, widget in ((4, self.note), (2, self.across), (2, self.up)):
+            footer.setStretchFactor(widget, stretch)
+        self._footer = holder(footer)
+        fit = Button("Fit to view", "Fit the picture to the view (Ctrl+0)", self._fit, "fit", "flat")
+        layout = column(row(self.legend, *tools, self.colours, fit, spacing=4), body, self._footer, spacing=2)
+        layout.setStretchFactor(body, 1)
+        self.setLayout(layout)
+        self.commands |= {
+            "fit": self._fit,
+            "zoom in": partial(self._zoom, ZOOM_STEP),
+            "zoom out": partial(self._zoom, 1 / ZOOM_STEP),
+        }
+
+    def _fit(self) -> None:
+        for part in (self.scatter, *self._zoomed):
+            part.fit()
+
+    def _zoom(self, factor: float) -> None:
+        part = self.scatter if self.scatter.hasFocus() or not self._zoomed else self._zoomed[0]
+        part.zoom(factor)
+
+    def draw_dots(self, dots: Dots, note: str = "") -> None:
+        problem, plane, old = dots.problem, dots.plane, self.scatter.dots
+        self.scatter.show_dots(dots)
+        self.legend.show_entries(dots.legend)
+        note = note or f"A projection of {len(problem.features):,} features"
+        if note != self.note.text():
+            self.note.setText(note)
+            self.note.setToolTip(tooltip(note))
+        by_class = self.workspace.lens.colour_by_class
+        self.colours.offer([(False, "Colour: cluster"), (True, f"Colour: {problem.target}")], by_class)
+        if old and old.plane is plane:
+            return
+        self.colours.setVisible(bool(problem.classes) and dots.distances_matter)
+        self._footer.setVisible(not plane.is_whole_space)
+        features = [(at, feature.name) for at, feature in enumerate(problem.features)]
+        for axis, choice in enumerate((self.across, self.up)):
+            component = [(None, f"Component {axis + 1}")] * (len(amounts_among(problem.features)) >= 2)
+            choice.offer([*component, *features], plane.features[axis] if len(plane.features) > 1 else None)
+
+    def _choose_axis(self, axis: int, feature: int | None) -> None:
+        if not (dots := self.scatter.dots) or feature is None:
+            self.workspace.look(axes="components")
+            return
+        shown = list(dots.plane.features or (0, 1))
+        if shown[1 - axis] == feature:
+            shown[1 - axis] = shown[axis]
+        shown[axis] = feature
+        self.workspace.look(axes=tuple(dots.problem.features[at].name for at in shown))

@@ -1,0 +1,79 @@
+"""Test images with their best matches, the running accuracy, and a gallery of every pair."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from workbench.core.offers import Matches
+from workbench.core.wording import percent
+from workbench.ui.controls import Button, column, holder, row
+from workbench.ui.items.curve import Curve, Series
+from workbench.ui.items.image_pairs import ONLY_IN_MATCH, ONLY_IN_TEST, BestMatches, PairGallery, Pairs
+from workbench.ui.items.legend import Legend
+from workbench.ui.items.markers import INK
+from workbench.ui.views.view import View, side_by_side
+from workbench.workspace.moment import Moment
+from workbench.workspace.workspace import Workspace
+
+MATCHES_SHOWN = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    pairs: Pairs
+    accuracy: Series
+
+
+class MatchesView(View[Matching]):
+    title = "Matches"
+    offer = Matches
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.best, self.curve = BestMatches(), Curve(workspace.player.seek)
+        self.gallery, self._only_mistakes = PairGallery(workspace.player.seek), False
+        self.all = Button("All pairs", "List every test image", partial(self._filter, False))
+        self.mistakes = Button("Mistakes", "List only the wrongly labelled test images", partial(self._filter, True))
+        for button in (self.all, self.mistakes):
+            button.setCheckable(True)
+        legend = Legend()
+        legend.show_entries((("shared ink", INK), ("test only", ONLY_IN_TEST), ("match only", ONLY_IN_MATCH)))
+        above = side_by_side((self.best, 69), (self.curve, 31))
+        below = holder(column(row(legend, self.all, self.mistakes), self.gallery, spacing=4))
+        self.setLayout(column(side_by_side((above, 61), (below, 39), orientation=Qt.Orientation.Vertical)))
+        self.commands |= {"next pair": partial(self.gallery.go, True), "previous pair": partial(self.gallery.go, False)}
+
+    @staticmethod
+    def derive(moment: Moment) -> Matching:
+        step, problem, newest = moment.offer(Matches), moment.problem, moment.run.steps[moment.known - 1]
+        assert isinstance(newest, Matches)
+        assert problem.data.images is not None
+        partners = newest.partners()
+        wrong = problem.train.y[partners] != problem.test.y[: len(partners)]
+        accuracy = 100 * np.cumsum(~wrong) / np.arange(1, len(wrong) + 1)
+        brightest = moment.of_problem("brightest", problem.data.images.max)
+        matches, scores = moment.of_step("best", partial(step.best_matches, MATCHES_SHOWN))
+        selected = moment.lens.selection.rows if moment.lens.selection else None
+        pairs = Pairs(
+            problem, float(brightest) or 1, step.query, matches, scores, step.score_name, partners, wrong, selected
+        )
+        low = min(90.0, 10 * np.floor(accuracy[min(50, len(accuracy) - 1) :].min() / 10))
+        counted = f"Test {problem.data.noun.many}"
+        return Matching(pairs, Series("Accuracy so far", counted, accuracy.clip(low), len(problem.test), low, 100, "%"))
+
+    def draw(self, picture: Matching) -> None:
+        pairs = picture.pairs
+        self.best.show_pairs(pairs)
+        self.curve.show_series(picture.accuracy, pairs.query, percent(1 - pairs.wrong[: pairs.query + 1].mean(), 2))
+        self.all.show_text(f"All {len(pairs.wrong):,}")
+        self.mistakes.show_text(f"Mistakes {np.count_nonzero(pairs.wrong):,}")
+        self._filter(self._only_mistakes)
+
+    def _filter(self, only_mistakes: bool) -> None:
+        self._only_mistakes = only_mistakes
+        self.all.setChecked(not only_mistakes)
+        self.mistakes.setChecked(only_mistakes)
+        if self.best.pairs:
+            self.gallery.show_pairs(self.best.pairs, only_mistakes)

@@ -1,0 +1,120 @@
+"""The main window: it places the panes, builds the menus, and ticks the clock."""
+
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter
+
+from workbench.ui.actions import actions
+from workbench.ui.help import about_page, keys_page
+from workbench.ui.icons import application_icon
+from workbench.ui.menus import Menus
+from workbench.ui.panes.data_pane import DataPane
+from workbench.ui.panes.model_pane import ModelPane
+from workbench.ui.panes.stage import Stage
+from workbench.ui.theme import DARK, LIGHT, THEMES, Theme, apply_theme
+from workbench.workspace.workspace import Workspace
+
+NAME = "Stepwise Workbench"
+TICK_MILLISECONDS = 16
+LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
+FILE_FILTERS = ["Data (*.csv *.tsv *.txt *.tab *.dat *.data *ubyte *.gz)", "All files (*)"]
+
+
+class Window(QMainWindow):
+    def __init__(self, workspace: Workspace, settings: QSettings) -> None:
+        system = DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+        apply_theme(THEMES.get(str(settings.value("theme")), system))
+        super().__init__()
+        self.workspace, self._settings = workspace, settings
+        self.setWindowTitle(NAME)
+        self.setWindowIcon(application_icon())
+        self.setAcceptDrops(True)
+
+        self.data, self.stage, self.model = DataPane(workspace, self.browse), Stage(workspace), ModelPane(workspace)
+        self._splitter = QSplitter()
+        for pane in (self.data, self.stage, self.model):
+            self._splitter.addWidget(pane)
+        self._splitter.setChildrenCollapsible(False)
+        self._splitter.setHandleWidth(5)
+        self._splitter.setStretchFactor(1, 1)
+        self._splitter.setSizes([212, 820, 222])
+        self.setCentralWidget(self._splitter)
+        self.setContentsMargins(6, 0, 6, 8)
+        self.menus = Menus(self.menuBar(), actions(self, workspace, self.stage))
+        self.resize(1280, 720)
+        if settings.contains("geometry"):
+            self.restoreGeometry(settings.value("geometry"))
+            self._splitter.restoreState(settings.value("panes"))
+        self.stage.setFocus()
+
+        workspace.on_change(self._retitle)
+        self._ticked_at = time.perf_counter()
+        self._clock = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._tick)
+        self._clock.start()
+
+    def _tick(self) -> None:
+        now = time.perf_counter()
+        seconds, self._ticked_at = min(now - self._ticked_at, LONGEST_TICK_SECONDS), now
+        self.workspace.poll(seconds)
+        self.stage.tick(seconds)
+        self.model.tick()
+
+    def _retitle(self) -> None:
+        if recipe := self.workspace.recipe:
+            self.setWindowTitle(f"{recipe.data.name} – {NAME}".replace("[*]", "[*][*]"))
+
+    def browse(self, folder: bool = False) -> None:
+        dialog = QFileDialog(
+            self, "Open a folder" if folder else "Open a file", str(self._settings.value("folder", ""))
+        )
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFile)
+        if not folder:
+            dialog.setNameFilters(FILE_FILTERS)
+        dialog.fileSelected.connect(self._open)
+        dialog.open()
+
+    def _open(self, name: str) -> None:
+        self._settings.setValue("folder", str(Path(name).parent))
+        self.workspace.open(Path(name))
+
+    def set_theme(self, chosen: Theme) -> None:
+        apply_theme(chosen)
+        self._settings.setValue("theme", chosen.name)
+
+    def toggle_side_panes(self) -> None:
+        show = self.data.isHidden() or self.model.isHidden()
+        self.data.setVisible(show)
+        self.model.setVisible(show)
+
+    def show_help(self, about: bool) -> None:
+        (about_page(self) if about else keys_page(self, (action for action, _ in self.menus.items))).show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.menus.take_key(event))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if name := _dropped_file(event.mimeData()):
+            self._open(name)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._clock.stop()
+        self._settings.setValue("geometry", self.saveGeometry())
+        if not self.data.isHidden():
+            self._settings.setValue("panes", self._splitter.saveState())
+        self.hide()
+        self.workspace.close()
+        self.stage.shut_down()
+        event.accept()
+
+
+def _dropped_file(dropped: QMimeData) -> str:
+    return next((url.toLocalFile() for url in dropped.urls() if url.isLocalFile()), "")
