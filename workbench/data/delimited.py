@@ -40,7 +40,9 @@ class _Text:
 def read_delimited(name: str, content: bytes, options: ReadOptions, progress: Progress) -> Dataset:
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+    # The library ranks readings by how much they look like prose, which tables do not: take the plainest.
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=9)
+    guess = min(readings, key=lambda r: ("\0" in str(r), r.encoding != "utf_8", r.encoding != "cp1252"), default=None)
     text = _Text(content, guess.encoding if guess else "latin_1")
     lines = [line.removeprefix("\ufeff") for line in islice(text.open(), SAMPLE_LINES)]
     if not guess or any(re.search(r"[\x00-\x08\x0e-\x19]", line) for line in lines):

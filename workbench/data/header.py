@@ -33,7 +33,9 @@ def find_heading(rows: list[Row]) -> Heading:
     amounts = [at for at, cells in enumerate(zip(*body, strict=True)) if _mostly_amounts(cells)]
     usual = median_high(_filled(row) for row in body)
     top = used[:MOST_ROWS_ABOVE_DATA]
-    full = [at for at in top if _filled(rows[at]) >= max(min(2, usual), 0.6 * usual)] or top
+    corner = any(row[0] for row in body)  # a header may leave the cell above the row names empty
+    enough = max(min(2, usual), 0.6 * usual)
+    full = [at for at in top if _filled(rows[at]) + (corner and not rows[at][0]) >= enough] or top
     header = _worded_header(rows, full, amounts)
     if header is None and _is_header(rows[full[0]], [rows[at] for at in used if at > full[0]], amounts):
         header = full[0]
@@ -98,7 +100,7 @@ def _is_header(row: Row, below: list[Row], amounts: list[int]) -> bool:
     labels = [at for at, cell in enumerate(row) if cell and at not in amounts]
     recurring = sum(any(other[at] == row[at] for other in below if other != row) for at in labels)
     if not amounts:
-        return 2 * recurring <= len(labels)
+        return 2 * recurring < len(labels)
     if any(_is_word(row[at]) for at in amounts):
         return not recurring
     # Years, or 0, 1, 2, ...: numbers as names rise in even steps.

@@ -20,7 +20,8 @@ _DRESSED = re.compile(
     rf"\s*(?P<after>{_CURRENCY}|{_UNIT})?(?(open)\))",
     re.ASCII,
 )
-_SPACES = str.maketrans("\u00a0\u202f\u2009", "   ")
+# Narrow and unbreakable spaces, and the full-width forms that East Asian keyboards type.
+_TO_ASCII = dict.fromkeys(map(ord, "\u00a0\u202f\u2009"), ord(" ")) | {0xFEE0 + code: code for code in range(33, 127)}
 
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -48,7 +49,7 @@ def parse_number(cell: str) -> Number:
     if plain := _PLAINEST.fullmatch(cell):
         value = float(cell)
         return Number(value, math.nan if plain["fraction"] else value)
-    dressed = len(cell) < 400 and _DRESSED.fullmatch(cell.translate(_SPACES))
+    dressed = len(cell) < 400 and _DRESSED.fullmatch(cell.translate(_TO_ASCII))
     if not dressed:
         return NOT_A_NUMBER
     negative = dressed["open"] or dressed["inner_sign"] or dressed["late_sign"] or dressed["sign"] not in ("+", None)

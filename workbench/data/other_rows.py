@@ -56,7 +56,7 @@ def _footnotes(columns: list[Cells], rows: Ints, filled: Ints) -> list[int]:
 
     def is_remark(at: int) -> bool:
         text = first.text(rows[at])
-        if text.startswith(("#", "//")):
+        if text.startswith(("#", "//", "```", "---", "===")):
             return True
         if not last_full < at <= last_full + MOST_FOOT_ROWS or first.counts[first.codes[rows[at]]] > 1:
             return False

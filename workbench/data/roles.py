@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -38,14 +39,20 @@ def default_target(data: Dataset, task: Task) -> str | None:
     """A sample's own. Otherwise clustering needs none, and a classifier takes the likeliest column."""
     if data.starting_target or task is Task.CLUSTER or data.images is not None:
         return data.starting_target
-    last_first = data.columns[::-1]
-    named = [column for column in last_first if _TARGET_NAME.fullmatch(column.name)]
-    labels = [c for c in (last_first[0], data.columns[0], *last_first) if c.kind is Kind.CATEGORICAL]
-    # A last column of 0s and 1s is a likelier target than labels elsewhere; a last column of years is not.
-    last = last_first[0]
-    flags = [last] if last.kind is Kind.NUMERIC and np.isin(spread_sample(last.values, 1000), (0, 1)).all() else []
-    named.sort(key=lambda column: column is not last)
-    return next((column.name for column in (*named, *flags, *labels, *last_first) if holds_classes(column)), None)
+    first, last = data.columns[0], data.columns[-1]
+    columns = [last, first, *data.columns[-2:0:-1]]
+    likeliest_first = chain(
+        (column for column in columns if _TARGET_NAME.fullmatch(column.name)),
+        [last] * _holds_at_most(2, last),  # 0s and 1s come before labels elsewhere; years do not
+        (column for column in columns if column.kind is Kind.CATEGORICAL),
+        [last],
+        (column for column in columns if _holds_at_most(5, column)),
+    )
+    return next((column.name for column in likeliest_first if holds_classes(column)), None)
+
+
+def _holds_at_most(values: int, column: Column) -> bool:
+    return 2 <= len(np.unique(spread_sample(column.values, 1000))) <= values
 
 
 def default_features(data: Dataset, task: Task, target: str | None) -> tuple[str, ...]:

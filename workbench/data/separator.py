@@ -47,6 +47,6 @@ def _regularity(lines: list[str], separator: str) -> float:
         rival = any(_regularity(lines, other) >= 0.9 for other in SEPARATORS[:3])
         last = rows[-1]
         commas = any("," in cell and not is_number(cell) for cell in last) or any(c.endswith(",") for c in last)
-        return alike / len(rows) if has_numbers and not rival and not commas and alike >= 0.7 * len(rows) else 0
+        return alike / len(rows) if has_numbers and not rival and not commas and alike >= 0.7 * (len(rows) - 1) else 0
     split = sum(widths.values())
     return (alike + split) / 2 / len(rows) if 2 * split >= len(rows) or split >= 3 > len(widths) else 0

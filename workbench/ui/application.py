@@ -15,7 +15,6 @@ from PySide6.QtWidgets import QApplication
 from workbench.core.errors import Refusal
 from workbench.data.loading import Source
 from workbench.data.options import ReadOptions
-from workbench.data.samples import SAMPLES
 from workbench.ui.window import NAME, Window
 from workbench.workspace.workspace import Trouble, Workspace
 
@@ -60,7 +59,7 @@ def run_application(source: Source | None, options: ReadOptions) -> int:
     application.setApplicationName(NAME)
     with fit_for_threads():
         workspace = Workspace()
-        workspace.begin(source or SAMPLES["penguins"], options)
+        workspace.begin(source, options)
         window = Window(workspace, QSettings("stepwise-workbench", "workbench"))
 
         def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -14,6 +14,7 @@ from workbench.ui.menus import Menus
 from workbench.ui.panes.data_pane import DataPane
 from workbench.ui.panes.model_pane import ModelPane
 from workbench.ui.panes.stage import Stage
+from workbench.ui.tab_order import follow_layout
 from workbench.ui.theme import DARK, LIGHT, THEMES, Theme, apply_theme
 from workbench.workspace.workspace import Workspace
 
@@ -93,6 +94,10 @@ class Window(QMainWindow):
 
     def show_help(self, about: bool) -> None:
         (about_page(self) if about else keys_page(self, (action for action, _ in self.menus.items))).show()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        follow_layout(self._splitter)
+        return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(self.menus.take_key(event))

@@ -27,6 +27,9 @@ from workbench.workspace.run import Run, edits_before
 
 Pane = Literal["data", "model"]
 
+# Its start lies far from the answer, so that the first thing a newcomer sees is centres on the move.
+WELCOME_SEED = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Trouble:
@@ -38,11 +41,17 @@ class Trouble:
 
 
 @dataclass(frozen=True)
-class _Loading:
-    job: Job[Dataset]
+class _Opening:
     source: Source
     options: ReadOptions
-    start_at: int | None
+    start_at: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class _Loading:
+    job: Job[Dataset]
+    opening: _Opening
 
 
 @dataclass(frozen=True)
@@ -99,16 +108,18 @@ class Workspace:
         lens = self.lens if self.recipe and self.recipe.data is self.run.recipe.data else Lens()
         return Moment(self.run, index, known, complete, self._readings, lens, self._cache)
 
-    def open(self, source: Source, options: ReadOptions | None = None, start_at: int | None = None) -> None:
+    def open(self, source: Source, options: ReadOptions | None = None) -> None:
+        self._load(_Opening(source, options or ReadOptions()))
+
+    def _load(self, opening: _Opening) -> None:
         """The present work stays until the new data has been read."""
-        options = options or ReadOptions()
         self._abandon(self._loading)
-        self._loading = _Loading(Job(partial(load, source, options)), source, options, start_at)
+        self._loading = _Loading(Job(partial(load, opening.source, opening.options)), opening)
         self.complain(None)
 
-    def begin(self, source: Source, options: ReadOptions) -> None:
+    def begin(self, source: Source | None, options: ReadOptions) -> None:
         """Open the first data, with a run that waits at its first step."""
-        self.open(source, options, start_at=0)
+        self._load(_Opening(source or SAMPLES["penguins"], options, 0, 0 if source else WELCOME_SEED))
 
     def uses(self, method: Method) -> bool:
         return self.recipe is not None and self.recipe.method is method
@@ -274,14 +285,14 @@ class Workspace:
             self._cache.keep_only()
 
     def _finish_loading(self, loading: _Loading) -> None:
-        self._loading = None
+        self._loading, opening = None, loading.opening
         try:
             data = loading.job.result()
         except Unclear as unclear:
             answers = tuple(
                 (
                     f"Read it as {meaning}",
-                    partial(self.open, loading.source, replace(loading.options, **{unclear.option: answer})),
+                    partial(self.open, opening.source, replace(opening.options, **{unclear.option: answer})),
                 )
                 for answer, meaning in unclear.answers.items()
             )
@@ -291,6 +302,6 @@ class Workspace:
         else:
             preferred = (self.recipe.method, *self.methods) if self.recipe else self.methods
             method = next((method for method in preferred if suits(method, data)), preferred[0])
-            self.source, self.lens = loading.source, Lens()
-            recipe = replace(Recipe.default(data, method), parameters=self._parameters[method])
-            self._adopt(recipe, "model", loading.start_at)
+            self.source, self.lens = opening.source, Lens()
+            recipe = replace(Recipe.default(data, method), parameters=self._parameters[method], seed=opening.seed)
+            self._adopt(recipe, "model", opening.start_at)

@@ -159,7 +159,7 @@ class KMeansStep(Centres):
         """A centre's first coordinates, in the file's units."""
         values = self.setup.problem.in_file_units(self.centres[at])
         shown = [tex(value) for value in values[:4]] + [r"\ldots"] * (len(values) > 4)
-        return "(" + r",\; ".join(shown) + ")"
+        return "(" + ", ".join(shown) + ")"
 
     def _some_centres(self) -> str:
         room = 3 if self.centres.shape[1] <= 2 else 2
@@ -311,7 +311,7 @@ class Kept(KMeansStep):
             sentence += f" The worst start ended at {number(worst, digits_apart(worst, self.distortion))}."
         else:
             sentence = f"All {len(self.scores)} starts reached the same J."
-        listed = r",\; ".join([*map(tex, self.scores[:5]), *[r"\ldots"] * (len(self.scores) > 5)])
+        listed = ", ".join([*map(tex, self.scores[:5]), *[r"\ldots"] * (len(self.scores) > 5)])
         return Explanation(sentence, rf"J = \min({listed}) = {tex(self.distortion)}")
 
     def report(self) -> Report:

@@ -154,7 +154,7 @@ class Grown(TreeStep):
         if not mixed.any():
             why = "Every leaf holds one class only."
         elif (tree.depths[mixed] == limit).any():
-            why = f"The depth limit of {limit} stopped it with {LEAVES.count(int(mixed.sum()))} still mixed."
+            why = f"The depth limit stopped it with {LEAVES.count(int(mixed.sum()))} still mixed."
         else:
             why = f"In {LEAVES.count(int(mixed.sum()))}, rows with equal features differ in class."
         right, rows = int(tree.counts[leaves].max(axis=1).sum()), int(tree.counts[0].sum())

@@ -61,7 +61,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         start, stop = feature.in_file_units(low), feature.in_file_units(high)
         marks: list[tuple[float, str]] = []
         for _ in range(2):  # once more when the labels' width is known
-            least = (stop - start) * max(52, self._room([text for _, text in marks], 22)) / pixels
+            least = (stop - start) * max(44, self._room([text for _, text in marks], 22)) / pixels
             if not least > 1e-14 * abs(start):
                 return []
             spacing = round_spacing(max(least, 1) if self._whole or feature.is_date else least)

@@ -45,7 +45,8 @@ class ConfusionCard(Drawing):
         classes = self.card.problem.classes
         names = min(0.26 * self.width(), max(text_width(name) for name in classes[:100])) + 24
         side = max(20.0, min(self.width() - names - 36, self.height() - HEADER - 54, 110.0 * len(classes)))
-        return QRectF((self.width() - side + names + 22) / 2, HEADER + 48, side, side), names
+        spare = max(0, self.height() - HEADER - 54 - side)
+        return QRectF((self.width() - side + names + 22) / 2, HEADER + 48 + spare / 2, side, side), names
 
     def draw(self, painter: QPainter) -> None:
         if not self.card:
@@ -53,7 +54,7 @@ class ConfusionCard(Drawing):
         score, noun, ink = self.card.score, self.card.problem.data.noun, theme()
         confusion, (box, names) = score.confusion, self.matrix_box()
         middle = QRectF(0, 0, min(self.width(), 2 * (self.width() - box.center().x())), 24)
-        middle.moveCenter(QPointF(box.center().x(), 18))
+        middle.moveCenter(QPointF(box.center().x(), box.top() - HEADER - 30))
         draw_text(painter, middle, f"{score.name} accuracy", ink.text, LARGE, True)
         strong = ink.accent if score.is_unseen else ink.muted
         draw_text(
@@ -69,7 +70,11 @@ class ConfusionCard(Drawing):
         draw_text(painter, middle.translated(0, 61), detail, ink.muted)
 
         draw_text(
-            painter, QRectF(box.left() - 20, HEADER + 2, box.width() + 40, 20), "Predicted class", ink.text, bold=True
+            painter,
+            QRectF(box.left() - 20, box.top() - 46, box.width() + 40, 20),
+            "Predicted class",
+            ink.text,
+            bold=True,
         )
         painter.save()
         painter.translate(box.left() - names - 22, box.center().y())

@@ -67,7 +67,6 @@ class ModelPane(SidePane):
             self.code.show_code(recipe.method.pseudo_code)
             clear(self._form_place)
             self._form_place.addWidget(self._form)
-            self.setTabOrder(self.method, self._form)
         self._form.show_recipe(recipe)
 
     def tick(self) -> None:

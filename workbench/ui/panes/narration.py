@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.method import Explanation
-from workbench.ui.painting import Drawing
+from workbench.ui.painting import Drawing, text_width
 from workbench.ui.theme import LARGE, SMALL, Theme, colour, font, theme
 
 SENTENCE_HEIGHT, FORMULA_HEIGHT = 44, 52
@@ -73,14 +73,7 @@ class Narration(Drawing):
         return self.explanation.sentence
 
     def draw(self, painter: QPainter) -> None:
-        sentence, box = self.explanation.sentence, QRectF(0, 0, self.width(), SENTENCE_HEIGHT)
-        heights = (
-            (size, QFontMetricsF(font(size)).boundingRect(box, _WRAPPED, sentence).height())
-            for size in range(LARGE, SMALL, -1)
-        )
-        painter.setFont(font(next((size for size, height in heights if height <= SENTENCE_HEIGHT), SMALL)))
-        painter.setPen(colour(theme().text))
-        painter.drawText(box, _WRAPPED, sentence)
+        self._draw_sentence(painter)
         if not self._svg:
             return
         if not self._renderer or self._renderer[1] is not theme():
@@ -91,3 +84,16 @@ class Narration(Drawing):
         )
         place.moveCenter(QPointF(self.width() / 2, SENTENCE_HEIGHT + FORMULA_HEIGHT / 2))
         self._renderer[0].render(painter, place)
+
+    def _draw_sentence(self, painter: QPainter) -> None:
+        """On one line if it fits, else on two of about equal length, in the largest type that allows it."""
+        sentence, room = self.explanation.sentence, self.width()
+        for size in range(LARGE, SMALL - 1, -1):
+            length = text_width(sentence, size)
+            width = room if length <= room else min(room, length / 2 + 70)
+            box = QRectF((room - width) / 2, 0, width, SENTENCE_HEIGHT)
+            if QFontMetricsF(font(size)).boundingRect(box, _WRAPPED, sentence).height() <= SENTENCE_HEIGHT:
+                break
+        painter.setFont(font(size))
+        painter.setPen(colour(theme().text))
+        painter.drawText(box, _WRAPPED, sentence)

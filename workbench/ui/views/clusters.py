@@ -52,6 +52,8 @@ class ClustersView(ScatterView[Clusters]):
         self.reset = Button(
             "Discard your changes", "Discard your changes to the centres", workspace.clear_edits, "reset", "flat"
         )
+        for button in (self.add, self.remove):
+            button.show_text("Centre")
         self.arrange(self.plot, side_by_side((self.plot, 70), (self.curve, 30)), [], self.add, self.remove, self.reset)
         self.commands |= {
             "add centre": self.plot.add_centre,
@@ -101,4 +103,6 @@ def _objective(moment: Moment) -> Series:
     values = np.array([step.objective for step in steps], float)
     # While the run computes the axis grows by doubling, so that it is seldom seen to move.
     length = moment.known if moment.complete else max(16, 1 << moment.known.bit_length())
-    return Series(steps[0].objective_name, "Step", values, length, 0, float(np.nanmax(values, initial=0)))
+    known = values[~np.isnan(values)].tolist() or [0.0]
+    low = max(0.0, min(known) - 0.12 * (max(known) - min(known) or max(known))) if moment.complete else 0.0
+    return Series(steps[0].objective_name, "Step", values, length, low, max(known))

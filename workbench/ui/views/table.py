@@ -31,7 +31,11 @@ class Rows:
     selected: Mask | None = None
 
     def column(self, at: int) -> Column:
-        return self.results[at] if at < len(self.results) else self.data.columns[at - len(self.results)]
+        """An image's label comes before its hundreds of pixels."""
+        if at < len(self.results):
+            return self.results[at]
+        pixels = 0 if self.data.images is None else self.data.images[0].size
+        return self.data.columns[(at - len(self.results) + pixels) % len(self.data.columns)]
 
 
 class RowsModel(QAbstractTableModel):

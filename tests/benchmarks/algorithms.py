@@ -1,0 +1,113 @@
+"""Each method beside its peer, on the same input and cores. A case fails if their answers differ.
+
+Our time is that of a whole run: preparing the features, the method, and recording every step.
+"""
+
+import os
+import time
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from tests.helpers import blobs, execute, recipe, sample, table
+from workbench.data.testing import Testing
+
+HEADING = "| Work | Ours | Peer | Peer's time | Ratio | Target |\n|---|---|---|---|---|---|"
+
+
+def timed(work, threads=1):
+    """The best of three, or of as many runs as start within eight seconds."""
+    times = []
+    while len(times) < 3 and sum(times) < 8:
+        with threadpool_limits(threads):
+            started = time.perf_counter()
+            result = work()
+            times.append(time.perf_counter() - started)
+    return min(times), result
+
+
+def timed_peer(work):
+    return timed(work, os.cpu_count())
+
+
+def row(ours, peer, theirs, target):
+    return f"{ours:.3g} s", peer, f"{theirs:.3g} s", f"{theirs / ours:.2g}×", f"{target}×" if target else ""
+
+
+def match(similarity):
+    import faiss
+
+    ours, run = timed(partial(execute, recipe("match", sample("mnist"), {"similarity": similarity})))
+    train, test = (part.x.astype(np.float32) for part in (run.problem.train, run.problem.test))
+
+    def flat_search():
+        rows = train / np.linalg.norm(train, axis=1, keepdims=True) if similarity == "cosine" else train
+        index = (faiss.IndexFlatL2 if similarity == "euclidean" else faiss.IndexFlatIP)(rows.shape[1])
+        index.add(rows)
+        return index.search(test, 1)[1][:, 0]
+
+    theirs, found = timed_peer(flat_search)
+    assert (found != run.steps[-1].partners()).sum() <= 3  # FAISS settles close calls in float32
+    return row(ours, "FAISS flat", theirs, 5)
+
+
+def kmeans(make, k, target=2):
+    from sklearn.cluster import KMeans
+
+    data = make()
+    ours, run = timed(partial(execute, recipe("kmeans", data, {"k": k, "start": "first"}, scale="none")))
+    x = run.problem.train.x.astype(np.float64)
+    peers = {
+        name: timed_peer(partial(KMeans(k, init=x[:k], n_init=1, tol=0, max_iter=1000, algorithm=name).fit, x))
+        for name in ("lloyd", "elkan")
+    }
+    name = min(peers, key=lambda name: peers[name][0])
+    assert np.array_equal(peers[name][1].labels_, run.steps[-1].clusters())
+    return row(ours, f"scikit-learn {name.title()}", peers[name][0], target)
+
+
+def cart(rows, classes, target):
+    from sklearn.datasets import make_classification
+    from sklearn.tree import DecisionTreeClassifier
+
+    x, y = make_classification(rows, 20, n_informative=10, n_classes=classes, random_state=7)
+    x = x.astype(np.float32)
+    ours, run = timed(partial(execute, recipe("cart", table(x, y), testing=Testing("none"))))
+    theirs, model = timed_peer(partial(DecisionTreeClassifier(random_state=0).fit, x, y))
+    tree = run.steps[-1].tree
+    assert tree.features[0] == model.tree_.feature[0]
+    assert abs(len(tree.yes) / model.tree_.node_count - 1) < 0.03  # ties are broken differently
+    return row(ours, "scikit-learn", theirs, target)
+
+
+def hierarchical(linkage, rows, columns, target):
+    import fastcluster
+
+    x = blobs(rows, columns, 8, spread=2, seed=7)[0]
+    ours, run = timed(partial(execute, recipe("hierarchical", table(x), {"linkage": linkage}, scale="none")))
+    peer = fastcluster.linkage_vector if linkage == "ward" else fastcluster.linkage
+    theirs, merges = timed_peer(partial(peer, x, linkage))
+    np.testing.assert_allclose(run.steps[-1].log.heights, merges[:, 2])
+    return row(ours, "fastcluster", theirs, target)
+
+
+def _blobs(rows, columns, centres, spread):
+    return lambda: table(blobs(rows, columns, centres, spread, seed=7)[0])
+
+
+CASES = {
+    "match, MNIST, cosine": partial(match, "cosine"),
+    "match, MNIST, Euclidean": partial(match, "euclidean"),
+    "k-means, 1M × 2, k = 8": partial(kmeans, _blobs(1_000_000, 2, 8, 2), 8),
+    "k-means, 200k × 16, k = 16": partial(kmeans, _blobs(200_000, 16, 16, 5), 16),
+    "k-means, MNIST, k = 10": partial(kmeans, partial(sample, "mnist"), 10),
+    "k-means, 1,000 × 4, k = 5": partial(kmeans, _blobs(1000, 4, 5, 3), 5, None),
+    "CART, 200k × 20, 2 classes": partial(cart, 200_000, 2, 5),
+    "CART, 200k × 20, 10 classes": partial(cart, 200_000, 10, 3),
+    "CART, 1,000 × 20, 2 classes": partial(cart, 1000, 2, None),
+    "Ward, 30k × 2": partial(hierarchical, "ward", 30_000, 2, 4),
+    "Ward, 10k × 8": partial(hierarchical, "ward", 10_000, 8, None),
+    "Ward, 500 × 4": partial(hierarchical, "ward", 500, 4, None),
+    "average linkage, 10k × 8": partial(hierarchical, "average", 10_000, 8, 1.5),
+}

@@ -1,0 +1,145 @@
+"""The real window at 1280×720: frame rates, waits, and the longest pause of the GUI thread."""
+
+import os
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from tests.driver import Driver, wait, wait_until
+from tests.helpers import blobs
+from workbench.data.samples import SAMPLES
+from workbench.methods import METHODS
+from workbench.ui.application import fit_for_threads
+
+HEADING = "| In the window | Measured | Longest pause |\n|---|---|---|"
+
+
+@contextmanager
+def window_on(x=None, y=None):
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    _ = QApplication.instance() or QApplication([])
+    with tempfile.TemporaryDirectory() as folder, fit_for_threads():
+        app = Driver(Path(folder, "settings.ini"))
+        if x is not None:
+            names = [f"x{at}" for at in range(x.shape[1])] + ["class"] * (y is not None)
+            cells = x if y is None else np.column_stack([x, y])
+            np.savetxt(Path(folder, "data.csv"), cells, "%.7g", ",", header=",".join(names), comments="")
+            app.open(Path(folder, "data.csv"))
+        app.settle_fully()
+        wait(0.6)
+        yield app
+        app.close()
+
+
+class Watch:
+    """A timer that would fire every millisecond notes how long it was kept waiting."""
+
+    def __enter__(self):
+        self._beats = [time.perf_counter()]
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(lambda: self._beats.append(time.perf_counter()))
+        self._timer.start()
+        return self
+
+    def __exit__(self, *_):
+        self._timer.stop()
+        self._beats.append(time.perf_counter())
+        self.seconds, self.pause = self._beats[-1] - self._beats[0], f"{1000 * np.diff(self._beats).max():.0f} ms"
+
+
+def play_kmeans(rows):
+    """Overlapping blobs take hundreds of steps; at 8× there is a new one on nearly every frame."""
+    with window_on(blobs(rows, 2, 8, 4, seed=7)[0]) as app:
+        app.workspace.set_parameters({"k": 8, "start": "first"})
+        app.settle()
+        app.press(Qt.Key.Key_Home)
+        app.player.speed = 8.0
+        frames, draw = [], app.view.plot.draw
+        app.view.plot.draw = lambda *arguments: (frames.append(app.stage.shown.moment.index), draw(*arguments))
+        with Watch() as watch:
+            app.press(Qt.Key.Key_Space, settle=False)
+            wait_until(lambda: not app.player.playing)
+        rates = len(frames) / watch.seconds, len(set(frames)) / watch.seconds
+        return f"{rates[0]:.0f} frames and {rates[1]:.0f} steps a second", watch.pause
+
+
+def mnist():
+    with window_on() as app, Watch() as watch:
+        app.open(SAMPLES["mnist"])
+    return f"{watch.seconds:.2f} s to read, match and show", watch.pause
+
+
+def dendrogram(linkage):
+    with window_on(blobs(10_000, 2, 8, 2, seed=7)[0]) as app, Watch() as watch:
+        app.workspace.choose_method(METHODS["hierarchical"])
+        app.workspace.set_parameters({"linkage": linkage})
+        app.settle()
+        wait(0.001)
+    return f"{watch.seconds:.2f} s to the screen", watch.pause
+
+
+def big_tree():
+    with window_on(*blobs(20_000, 2, 3, 5, seed=7)) as app:
+        with Watch() as watch:
+            app.workspace.choose_method(METHODS["cart"])
+            app.workspace.set_parameters({"max_depth": None})
+            app.settle()
+            wait(0.001)
+        diagram, times = app.view.diagram, []
+        for _ in range(60):
+            started = time.perf_counter()
+            diagram.zoom(1.09, QPointF(250, 150))
+            diagram.repaint()
+            times.append(1000 * (time.perf_counter() - started))
+        nodes = len(diagram.growth.tree.yes)
+        return (
+            f"{nodes:,} nodes in {watch.seconds:.2f} s; zooming {np.median(times):.0f} ms a frame, at worst {max(times):.0f}",
+            watch.pause,
+        )
+
+
+def cancel(start, x=None):
+    with window_on(x) as app:
+        delays = []
+        with Watch() as watch:
+            for seconds in (0.1, 0.3, 0.5, 0.7, 0.9):
+                start(app.workspace, seconds)
+                wait(seconds)
+                assert app.workspace.progress, "the work ended before it could be cancelled"
+                started = time.perf_counter()
+                app.press(Qt.Key.Key_Escape, settle=False)
+                wait_until(lambda: not any(thread.name == "job" for thread in threading.enumerate()))
+                delays.append(time.perf_counter() - started)
+        return f"worker stopped in at most {1000 * max(delays):.0f} ms", watch.pause
+
+
+def _start_mnist(workspace, _):
+    workspace.open(SAMPLES["mnist"])
+
+
+def _start_average(workspace, seconds):
+    workspace.choose_method(METHODS["hierarchical"])
+    workspace.set_parameters({"linkage": "average"})
+    workspace.set_seed(round(10 * seconds))
+
+
+CASES = {
+    "play k-means, 10k points": partial(play_kmeans, 10_000),
+    "play k-means, 100k points": partial(play_kmeans, 100_000),
+    "play k-means, 1M points": partial(play_kmeans, 1_000_000),
+    "open MNIST": mnist,
+    "dendrogram of 10k rows, Ward": partial(dendrogram, "ward"),
+    "dendrogram of 10k rows, average": partial(dendrogram, "average"),
+    "a large tree": big_tree,
+    "cancel MNIST": partial(cancel, _start_mnist),
+    "cancel a dendrogram of 10k rows": lambda: cancel(_start_average, blobs(10_000, 8)[0]),
+}

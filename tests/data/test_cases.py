@@ -1,0 +1,23 @@
+"""The awkward files of tests/cases, each against the outcome that cases.json gives."""
+
+import json
+
+import numpy as np
+import pytest
+
+from tests.helpers import CASES, read
+
+READING = [case for case in json.loads((CASES / "cases.json").read_text("utf-8")) if case["file"].startswith("r")]
+READING = [case for case in READING if not case["file"].endswith((".xlsx", ".arff")) and "r05" not in case["file"]]
+
+
+@pytest.mark.parametrize("case", READING, ids=lambda case: case["file"])
+def test_reading(case):
+    data, right = read(CASES / case["file"]), case["right"]
+    assert data.rows == right["rows"]
+    assert [column.name for column in data.columns] == right["columns"]
+    assert {column.name: column.kind for column in data.columns} == right["kinds"]
+    assert {column.name: column.missing for column in data.columns} == right["missing"]
+    assert {name: np.nanmean(data.column(name).values) for name in right["means"]} == pytest.approx(right["means"])
+    for name, values in right["values"].items():
+        assert [data.column(name).cell(row) or None for row in range(data.rows)] == values

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+from tests.helpers import CASES, blobs, read, run, sample, table
+from workbench.core.errors import Refusal
+from workbench.data.testing import Testing, deal_folds, hold_out
+
+
+def gappy():
+    x, y = blobs(200, 3)
+    x[np.random.default_rng(0).random(x.shape) < 0.1] = np.nan
+    return x, y
+
+
+@pytest.mark.parametrize(("scale", "scaler"), [("standard", StandardScaler), ("range", MinMaxScaler)])
+def test_fills_and_scales_come_from_the_training_rows_alone(scale, scaler):
+    x, y = gappy()
+    problem = run("cart", table(x, y), scale=scale).problem
+    fitted = make_pipeline(SimpleImputer(), scaler()).fit(x[problem.train.rows])
+    for part in (problem.train, problem.test):
+        np.testing.assert_allclose(part.x, fitted.transform(x[part.rows]), atol=1e-12)
+    assert problem.rows_filled == np.isnan(x).any(axis=1).sum()
+
+
+def test_filling_by_class_never_looks_at_a_test_rows_class():
+    x, y = gappy()
+    problem = run("cart", table(x, y), missing="fill-by-class").problem
+    train, test = x[problem.train.rows, 0], x[problem.test.rows, 0]
+    class_means = np.array([np.nanmean(train[problem.train.y == at]) for at in range(3)])
+    np.testing.assert_allclose(problem.train.x[np.isnan(train), 0], class_means[problem.train.y[np.isnan(train)]])
+    assert problem.test.x[np.isnan(test), 0] == pytest.approx(np.nanmean(train))
+
+
+def test_dropping_looks_only_at_the_chosen_columns():
+    assert run("kmeans", sample("penguins"), missing="drop").problem.rows_dropped == 2
+    assert run("kmeans", sample("penguins"), missing="drop", features=("body_mass_g", "sex")).problem.rows == 333
+
+
+def test_a_category_mismatch_adds_exactly_one_to_the_squared_distance():
+    data = sample("play_tennis")
+    x = run("kmeans", data).problem.train.x
+    codes = np.column_stack([column.values for column in data.columns[:4]])
+    np.testing.assert_allclose(((x[:, None] - x) ** 2).sum(axis=2), (codes[:, None] != codes).sum(axis=2))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_splits_are_stratified(seed):
+    random = np.random.default_rng(seed)
+    y, share = np.repeat(np.arange(5), random.integers(3, 60, size=5)), random.uniform(0.1, 0.5)
+    held = hold_out(y, share, random)
+    assert abs(held.sum() - share * len(y)) <= 0.5
+    assert (abs(np.bincount(y[held], minlength=5) - share * np.bincount(y)) < 1).all()
+    counts = np.zeros((5, 4))
+    np.add.at(counts, (y, deal_folds(y, Testing("folds", folds=4), random)), 1)
+    assert np.ptp(counts, axis=1).max() <= 1
+    assert np.ptp(counts.sum(axis=0)) <= 1
+
+
+@pytest.mark.parametrize("testing", [Testing("holdout"), Testing("folds", folds=3), Testing("loo")])
+def test_a_class_of_one_row_is_named_under_every_scheme(testing):
+    problem = run("cart", read(CASES / "a10_single_member_class.csv"), testing=testing).problem
+    assert "“c” has 1 row" in problem.notes[0]
+    assert 2 in problem.train.y
+
+
+@pytest.mark.parametrize(
+    ("method", "data", "choices", "cause"),
+    [
+        ("kmeans", "penguins", {"features": ()}, "at least one feature"),
+        ("kmeans", "novels", {}, "holds sentences"),
+        ("cart", "cars", {}, "Choose a target"),
+        ("cart", "penguins", {"target": "body_mass_g"}, "holds amounts"),
+        ("cart", "iris", {"features": ("species",)}, "both a feature and the target"),
+        ("cart", "iris", {"missing": "keep"}, "cannot work with gaps"),
+        ("cart", "play_tennis", {"testing": Testing("folds", folds=20)}, "cannot fill 20 folds"),
+        ("match", "iris", {}, "compares images"),
+    ],
+)
+def test_impossible_choices_name_their_cause(method, data, choices, cause):
+    with pytest.raises(Refusal, match=cause):
+        run(method, sample(data), **choices)
+
+
+def test_values_whose_squares_would_overflow_are_refused():
+    with pytest.raises(Refusal, match="too large"):
+        run("kmeans", table([[1e200], [2e200], [3e200]]))

@@ -1,0 +1,140 @@
+"""Drives the real window with clicks and keys, for the tests, the benchmarks and the pictures in the docs."""
+
+import time
+
+from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from workbench.data.options import ReadOptions
+from workbench.ui.items.plot import Plot
+from workbench.ui.window import Window
+from workbench.workspace.workspace import Workspace
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def wait_until(condition, seconds=60):
+    """Runs Qt's event loop meanwhile, which unlike QTest.qWait lets the workers have the interpreter."""
+    deadline, loop, timer = time.monotonic() + seconds, QEventLoop(), QTimer(interval=2)
+    timer.timeout.connect(lambda: (condition() or time.monotonic() > deadline) and loop.quit())
+    if not condition():
+        timer.start()
+        loop.exec()
+        timer.stop()
+    assert condition(), "timed out"
+
+
+def wait(seconds):
+    end = time.monotonic() + seconds
+    wait_until(lambda: time.monotonic() >= end, seconds + 60)
+
+
+class Driver:
+    def __init__(self, settings_path, source=None, size=(1280, 720)):
+        self.workspace = Workspace()
+        self.workspace.begin(source, ReadOptions())
+        self.window = Window(self.workspace, QSettings(str(settings_path), QSettings.Format.IniFormat))
+        self.stage, self.player = self.window.stage, self.workspace.player
+        if size:
+            self.window.resize(*size)
+        self.window.show()
+        self.window.activateWindow()
+        wait_until(self.window.isActiveWindow)
+        self.settle()
+
+    @property
+    def view(self):
+        return self.stage.view
+
+    @property
+    def sentence(self):
+        return self.stage.narration.explanation.sentence
+
+    def settle(self):
+        """Until the work is done and its picture is on screen."""
+        wait_until(lambda: not self.workspace.progress and self.stage.is_up_to_date)
+
+    def settle_fully(self):
+        """Until motion has ended and the formula is typeset, too."""
+        self.settle()
+        narration = self.stage.narration
+        wait_until(lambda: narration.typeset_formula == narration.explanation.formula)
+        self.view.animate(10)
+
+    def control(self, name, kind=QWidget):
+        def visible():
+            return [w for w in self.window.findChildren(kind) if w.accessibleName() == name and w.isVisible()]
+
+        wait_until(visible, 5)
+        (found,) = visible()
+        return found
+
+    def press(self, key, modifier=PLAIN, settle=True):
+        QTest.keyClick(QApplication.focusWidget() or self.window, key, modifier)
+        if settle:
+            self.settle()
+
+    def _target(self, widget, place):
+        """A place on a plot is in the pixels of its frame."""
+        place = QPointF(widget.rect().center()) if place is None else place
+        if isinstance(widget, Plot):
+            place = place + widget.box.scenePos()
+        return (widget.viewport() if hasattr(widget, "viewport") else widget), place.toPoint()
+
+    def click(self, widget, place=None, button=LEFT, double=False, settle=True):
+        target, point = self._target(self.control(widget) if isinstance(widget, str) else widget, place)
+        QTest.mouseClick(target, button, PLAIN, point)
+        if double:
+            QTest.mouseDClick(target, button, PLAIN, point)
+            QTest.mouseRelease(target, button, PLAIN, point)
+        if settle:
+            self.settle()
+
+    def drag(self, widget, start, end, modifier=PLAIN, settle=True):
+        target, point = self._target(widget, start)
+        QTest.mousePress(target, LEFT, modifier, point)
+        for place in ((start + end) / 2, end):
+            wait(0.015)  # pyqtgraph drops moves that come faster than 100 a second
+            QTest.mouseMove(target, self._target(widget, place)[1])
+        QTest.mouseRelease(target, LEFT, modifier, self._target(widget, end)[1])
+        if settle:
+            self.settle()
+
+    def choose(self, name, text, settle=True):
+        """Open a drop-down list and pick an entry."""
+        choice = self.control(name)
+        assert choice.findText(text) >= 0, f"{name} has no {text}"
+        QTest.mouseClick(choice, LEFT)
+        choice.view().setCurrentIndex(choice.model().index(choice.findText(text), 0))
+        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+        self.window.activateWindow()
+        wait_until(self.window.isActiveWindow)
+        if settle:
+            self.settle()
+
+    def type_into(self, box, text):
+        QTest.mouseClick(box, LEFT)
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, text)
+        QTest.keyClick(box, Qt.Key.Key_Return)
+        self.settle()
+
+    def tick_feature(self, name):
+        features = self.window.data.features
+        at = [column.name for column in features.ticks.columns].index(name)
+        self.click(features, QPointF(features.visualRect(features.ticks.index(at)).center()))
+
+    def show_view(self, title):
+        at = [view.title for view in self.stage.offered].index(title)
+        self.click(self.stage.tabs, QPointF(self.stage.tabs.tabRect(at).center()))
+
+    def open(self, source):
+        self.workspace.open(source)
+        self.settle()
+
+    def close(self):
+        self.window.close()
+        self.window.deleteLater()
+        wait(0.001)

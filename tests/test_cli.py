@@ -1,0 +1,134 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import CASES
+from workbench.cli import main
+from workbench.data.samples import SAMPLES
+from workbench.methods import METHODS
+
+DATA = SAMPLES["iris"].path.parent
+KNOWN = [answer for answer in json.loads((CASES / "known-answers.json").read_text()) if answer["group"] == "core"]
+
+
+@pytest.fixture
+def workbench(capsys, monkeypatch):
+    monkeypatch.chdir(DATA)
+
+    def workbench(command, *more):
+        status, printed = main([*command.split(), *map(str, more)]), capsys.readouterr()
+        if status == 0:
+            assert not printed.err
+            return json.loads(printed.out)
+        assert (status, printed.out) == (2, "")
+        return printed.err
+
+    return workbench
+
+
+@pytest.mark.parametrize("answer", KNOWN, ids=lambda answer: " ".join(answer["command"].split()[1:3]))
+def test_known_answers(workbench, answer):
+    result = workbench(answer["command"])
+    for path, expected in answer["expect"].items():
+        section, _, key = path.partition(".")
+        assert (result[section][key] if key else result[section]) == pytest.approx(expected, rel=1e-6)
+
+
+def test_the_plain_dot_product_favours_fat_digits(workbench):
+    assert workbench("run match mnist --set similarity=dot")["metrics"] == {"accuracy": 0.6596, "errors": 3404}
+
+
+def test_describe(workbench):
+    described = workbench("describe penguins")
+    assert described["rows"] == 344
+    assert described["columns"][5] == {
+        "name": "body_mass_g",
+        "kind": "numeric",
+        "missing": 2,
+        "mean": pytest.approx(4201.754386),
+    }
+    assert described["columns"][6] == {"name": "sex", "kind": "categorical", "missing": 11}
+
+
+def test_a_file_is_clustered_on_its_numbers_and_classified_on_everything(workbench):
+    assert len(workbench("run kmeans penguins.csv")["features"]) == 5
+    result = workbench("run cart penguins.csv")
+    assert (result["target"], len(result["features"])) == ("species", 7)
+    assert set(result["metrics"]) == {"accuracy", "errors", "train_accuracy"}
+
+
+def test_names_and_values_may_be_typed_in_any_case(workbench):
+    result = workbench(
+        "run CART Iris --target Species --features Petal_Length_cm --set Criterion=Entropy --set max_depth=None"
+    )
+    assert result["features"] == ["petal_length_cm"]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("run kmeans nothing.csv", "nothing.csv cannot be opened"),
+        ("describe pengiuns", "The samples are penguins"),
+        ("run svm iris", "invalid choice"),
+        ("run kmeans iris --set k=0", "k must be a whole number from 1"),
+        ("run kmeans iris --set k=2.5", "k must be a whole number"),
+        ("run kmeans iris --set tolerance=nan", "tolerance must be a number"),
+        ("run kmeans iris --set start=best", "kmeans++, random"),
+        ("run kmeans iris --set kk=2", "no parameter “kk”"),
+        ("run kmeans iris --set k", "NAME=VALUE"),
+        ("run kmeans iris --features petal_lenght_cm", "Did you mean “petal_length_cm”"),
+        ("run kmeans iris --seed -1", "0 or more"),
+        ("run hierarchical iris --set k=151", "150 irises cannot be cut into 151"),
+        ("run cart iris --test holdout:2", "between 0 and 1"),
+        ("run cart iris --test folds:x", "--test takes"),
+        ("run match iris", "compares images"),
+        ("run cart iris --output nowhere/out.csv", "cannot be written"),
+        ("run cart iris.csv --output iris.csv", "would overwrite"),
+    ],
+)
+def test_bad_input_gives_one_line_that_names_the_cause(workbench, command, cause):
+    message = workbench(command)
+    assert cause in message
+    assert message.count("\n") == 1
+
+
+def test_an_unclear_file_says_which_option_settles_it(workbench, tmp_path):
+    (tmp_path / "a.csv").write_text("n;m\na;3.750\nb;4.250\n")
+    assert "--decimal comma for 3750" in workbench("describe", tmp_path / "a.csv")
+    assert workbench("describe --decimal comma", tmp_path / "a.csv")["columns"][1]["mean"] == 4000
+
+
+def test_a_second_file_as_the_test_set_is_matched_by_name(workbench, tmp_path):
+    (tmp_path / "train.csv").write_text("x,kind\n1,low\n2,low\n8,high\n9,high\n")
+    (tmp_path / "test.csv").write_text("Kind;x\nHIGH;7\nlow;0\nnew;3\nlow;1\n")
+    result = workbench("run cart", tmp_path / "train.csv", "--test", tmp_path / "test.csv")
+    assert result["metrics"] == {"train_accuracy": 1, "accuracy": 0.75, "errors": 1}
+
+
+def test_output_adds_the_cluster_and_lets_no_cell_run_as_a_formula(workbench, tmp_path):
+    (tmp_path / "in.csv").write_text("=name,x\n=1+1,-1\n@b,-2\ngröße,50\nd,\n", "utf-8")
+    workbench("run hierarchical --set k=2 --missing drop", tmp_path / "in.csv", "--output", tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.reader(file))
+    assert rows == [
+        ["'=name", "x", "cluster"],
+        ["'=1+1", "-1", "1"],
+        ["'@b", "-2", "1"],
+        ["größe", "50", "2"],
+        ["d", "", ""],
+    ]
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_every_method_runs_on_the_sample_that_it_offers(workbench, method):
+    assert workbench(f"run {method.id} {method.sample}")["steps"] > 2
+
+
+def test_the_command_line_loads_no_qt():
+    check = "import sys, workbench.cli as c; c.main(['run', 'kmeans', 'iris']); assert 'PySide6' not in sys.modules"
+    assert (
+        json.loads(subprocess.run([sys.executable, "-c", check], check=True, capture_output=True).stdout)["rows"] == 150
+    )
