@@ -57,19 +57,20 @@ class Watch:
 
 
 def play_kmeans(rows):
-    """Overlapping blobs take hundreds of steps; at 8× there is a new one on nearly every frame."""
+    """Three seconds from the middle of a long run, played so fast that every frame has a new step to show."""
     with window_on(blobs(rows, 2, 8, 4, seed=7)[0]) as app:
-        app.workspace.set_parameters({"k": 8, "start": "first"})
+        app.workspace.set_parameters({"k": 8, "start": "random", "restarts": 4})
         app.settle()
-        app.press(Qt.Key.Key_Home)
-        app.player.speed = 8.0
+        app.player.seek(20)
+        app.player.speed = 100 * app.player.step_seconds()
         frames, draw = [], app.view.plot.draw
         app.view.plot.draw = lambda *arguments: (frames.append(app.stage.shown.moment.index), draw(*arguments))
         with Watch() as watch:
             app.press(Qt.Key.Key_Space, settle=False)
-            wait_until(lambda: not app.player.playing)
+            wait(3)
+        assert app.player.playing
         rates = len(frames) / watch.seconds, len(set(frames)) / watch.seconds
-        return f"{rates[0]:.0f} frames and {rates[1]:.0f} steps a second", watch.pause
+        return f"{rates[0]:.0f} frames and {rates[1]:.0f} new steps a second", watch.pause
 
 
 def mnist():
@@ -100,9 +101,9 @@ def big_tree():
             diagram.zoom(1.09, QPointF(250, 150))
             diagram.repaint()
             times.append(1000 * (time.perf_counter() - started))
-        nodes = len(diagram.growth.tree.yes)
+        nodes, zooming = len(diagram.growth.tree.yes), f"{np.median(times):.0f} ms a frame, at worst {max(times):.0f}"
         return (
-            f"{nodes:,} nodes in {watch.seconds:.2f} s; zooming {np.median(times):.0f} ms a frame, at worst {max(times):.0f}",
+            f"{nodes:,} nodes in {watch.seconds:.2f} s; zooming {zooming}",
             watch.pause,
         )
 

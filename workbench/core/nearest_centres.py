@@ -49,13 +49,14 @@ class Points:
         lead = np.sqrt(np.maximum(second * (1 - 3 * error) - slack, 0))
         lead -= np.sqrt(np.maximum(first * (1 + 3 * error) + slack, 0))
         close = np.flatnonzero(lead <= 0)
-        if len(close):
-            exact = self.x[close + rows.start if isinstance(rows, slice) else rows[close]]
-            nearest[close] = np.argmin([squared_norms(exact - centre) for centre in centres], axis=0)
+        for part in blocks(len(close), CELLS_PER_BLOCK // centres.size):
+            exact = self.x[close[part] + rows.start if isinstance(rows, slice) else rows[close[part]]]
+            differences = (exact[:, None] - centres).reshape(-1, centres.shape[1])
+            nearest[close[part]] = squared_norms(differences).reshape(len(exact), -1).argmin(axis=1)
         return nearest, lead
 
     def search_blocks(self, count: int, centres: int) -> list[slice]:
-        return blocks(count, 2 * CELLS_PER_BLOCK // (self._coarse.shape[1] + centres))
+        return blocks(count, min(2**16, 4 * CELLS_PER_BLOCK // (self._coarse.shape[1] + centres)))
 
     def nearest(self, centres: Floats) -> Ints:
         form = self.search_form(centres)
@@ -148,7 +149,8 @@ class Cells:
         signs[joining, np.arange(len(rows))] = 1
         if leaving is not None:
             signs[leaving, np.arange(len(rows))] = -1
-        centred = self._points.x.take(rows, axis=0) - self._points.origin
+        centred = self._points.x.take(rows, axis=0).astype(np.float64, copy=False)
+        centred -= self._points.origin
         return signs.sum(axis=1).astype(np.intp), signs @ centred
 
     def means(self) -> Floats:

@@ -10,6 +10,7 @@ from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.dataset import Column, Kind
 from workbench.core.errors import Refusal
 from workbench.core.problem import Feature
+from workbench.core.progress import Progress
 from workbench.core.wording import quoted
 
 # Squares of values beyond these bounds would overflow or vanish.
@@ -26,6 +27,7 @@ class Encoder:
     one_hot: bool
     # The training rows' classes, where gaps are filled within the class.
     classes: Ints | None
+    progress: Progress
 
     def encode(self, column: Column) -> Iterator[tuple[Feature, Array]]:
         values = column.values[self.rows]
@@ -35,6 +37,7 @@ class Encoder:
             yield self._scaled(column, values.astype(np.float64, copy=False))
         elif self.one_hot:
             for code, level in enumerate(column.levels):
+                self.progress.check()
                 yield Feature(f"{column.name} = {level}", scale=1 / ONE_HOT), (values == code) * ONE_HOT
         else:
             yield Feature(column.name, levels=column.levels), values

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -171,27 +172,22 @@ class Preparer:
         if images is not None and choices.scale == "none" and columns == list(data.columns[: images[0].size]):
             return tuple(Feature(column.name) for column in columns), images.reshape(data.rows, -1)[rows]
 
-        widths = [len(column.levels) if column.coded and self._one_hot else 1 for column in columns]
-        if sum(widths) * count > MOST_CELLS:
-            raise Refusal(f"These features make {sum(widths):,} columns, too many for {ROWS.count(count)}.")
-        starts, by_column = np.cumsum([0, *widths]), np.empty((sum(widths), count))
+        width = sum(len(column.levels) if column.coded and self._one_hot else 1 for column in columns)
+        if width * count > MOST_CELLS:
+            raise Refusal(f"These features make {width:,} columns, too many for {ROWS.count(count)}.")
         classes = self._y[rows][:training] if choices.missing == "fill-by-class" else None
-        encoder = Encoder(rows, training, choices.scale, self._one_hot, classes)
+        encoder = Encoder(rows, training, choices.scale, self._one_hot, classes, self._progress)
 
-        def encode(part: slice) -> list[Feature]:
-            features: list[Feature] = []
-            for column in columns[part]:
-                for feature, values in encoder.encode(column):
-                    self._progress.check()
-                    by_column[starts[part.start] + len(features)] = values
-                    features.append(feature)
-            return features
+        def encode(part: slice) -> list[tuple[Feature, Array]]:
+            return [encoded for column in columns[part] for encoded in encoder.encode(column)]
 
         parts = gather(encode, blocks(len(columns), 2**16 // count), self._progress)
-        features = tuple(feature for part in parts for feature in part)
-        if self._takes is Takes.COLUMNS:
-            return features, by_column.T
-        x = np.empty((count, len(features)))
-        parts_of_rows = blocks(count, 2**17 // len(features))
-        gather(lambda block: np.copyto(x[block], by_column[:, block].T), parts_of_rows, self._progress)
+        features, values = zip(*chain.from_iterable(parts), strict=True)
+        # Trees read a column at a time, and distances a row at a time.
+        x = np.empty((count, width), order="F" if self._takes is Takes.COLUMNS else "C")
+
+        def fill(block: slice) -> None:
+            x[block] = np.array([column[block] for column in values], np.float64).T
+
+        gather(fill, blocks(count, max(1024, 2**16 // width)), self._progress)
         return features, x

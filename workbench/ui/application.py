@@ -29,6 +29,7 @@ def fit_for_threads() -> Iterator[None]:
     sys.setswitchinterval(0.0005)
     # A collection that began in a worker would destroy Qt objects there, which crashes.
     gc.disable()
+    gc.freeze()
     collector = QTimer(interval=COLLECT_MILLISECONDS)
     collector.timeout.connect(_collect)
     collector.start()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from workbench.core.dataset import Dataset
 from workbench.core.method import Explanation
@@ -57,6 +57,7 @@ class Stage(QFrame):
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._stack = QStackedWidget()
+        self._stack.addWidget(QWidget())  # blank until the first picture
         self.activity, self.narration, self.transport = Activity(workspace), Narration(), Transport(workspace)
         top = row(self.tabs, self.activity)
         top.setStretchFactor(self.activity, 1)
@@ -96,6 +97,7 @@ class Stage(QFrame):
         elif not self._pending and wanted != self._requested:
             self._requested = wanted
             self._pending = wanted, self._deriver.submit(_derive, wanted.view.derive, wanted.moment)
+            self._view_of(wanted.view)  # a new view is built while its picture is derived
         elif not self._pending and player.playing and (following := self._wanted(1)) != self._prefetched and following:
             self._prefetched = following
             self._deriver.submit(following.view.derive, following.moment)  # what it derives stays in the cache
@@ -119,11 +121,14 @@ class Stage(QFrame):
                 for view in views:
                     self.tabs.addTab(view.title)
 
-    def _draw(self, kind: ViewType, picture: object, explanation: Explanation) -> None:
+    def _view_of(self, kind: ViewType) -> View[Any]:
         if kind not in self._views:
             self._views[kind] = kind(self._workspace)
             self._stack.addWidget(self._views[kind])
-        self._stack.setCurrentWidget(self._views[kind])
+        return self._views[kind]
+
+    def _draw(self, kind: ViewType, picture: object, explanation: Explanation) -> None:
+        self._stack.setCurrentWidget(self._view_of(kind))
         self._views[kind].draw(picture)
         self.narration.show_explanation(explanation)
         self._bare_data = None
