@@ -54,6 +54,7 @@ class Driver:
     def settle(self):
         """Until the work is done and its picture is on screen."""
         wait_until(lambda: not self.workspace.progress and self.stage.is_up_to_date)
+        wait(0.005)  # for Qt to lay it out and paint it
 
     def settle_fully(self):
         """Until motion has ended and the formula is typeset, too."""

@@ -12,7 +12,7 @@ def test_number(value, text):
 
 
 def test_tex_writes_powers_of_ten_and_keeps_thousands_together():
-    assert (tex(2.5e20), tex(-1234.0)) == (r"2.500 \cdot 10^{20}", "-1{,}234")
+    assert (tex(2.5e20), tex(-1234.0)) == (r"2.500 \cdot 10^{20}", "{-1{,}234}")
 
 
 def test_close_numbers_get_enough_digits_to_differ():

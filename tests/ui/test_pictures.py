@@ -102,12 +102,13 @@ def test_a_hundred_thousand_points_are_all_drawn_in_their_colours(app, tmp_path)
 def test_the_cut_is_dragged_or_typed_and_nothing_runs_again(app):
     app.choose("Method", "Hierarchical clustering")
     plot, run = app.view.dendrogram, app.workspace.run
-    heights = plot.frame.y(np.array([plot.cut_height(), plot.branches.log.heights[-5:-3].mean()]))
+    heights = plot.frame.y(np.array([plot.cut_level(), plot.levels[-5:-3].mean()]))
     app.drag(plot, QPointF(100, heights[0]), QPointF(100, heights[1]))
     assert app.control("Clusters, k", QSpinBox).value() == 5
     assert len(set(app.view.plot.dots.styles)) == 5
     app.type_into(app.control("Clusters, k", QSpinBox), "2")
-    assert plot.branches.log.heights[-2] < plot.cut_height() < plot.branches.log.heights[-1]
+    app.choose("Heights", "Linear scale")
+    assert plot.branches.log.heights[-2] < plot.cut_level() < plot.branches.log.heights[-1]
     app.type_into(app.control("Clusters, k", QSpinBox), "999")
     assert "cannot be cut into 999" in app.window.model.notice.message.text()
     assert (app.workspace.run, plot.branches.cut) == (run, 2)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats, Ints, blocks, middle_row, squared_norms
+from workbench.core.arrays import Array, Floats, Ints, blocks, middle_row, spread_sample, squared_norms
 from workbench.core.parallel import gather
 from workbench.core.progress import Progress
 
 FLOAT32_ROUNDING = 2.0**-24
-CELLS_PER_BLOCK = 2**18
+CELLS_PER_BLOCK = 2**20
 
 
 class Points:
@@ -20,17 +20,24 @@ class Points:
     def __init__(self, x: Array, progress: Progress) -> None:
         self.x = x
         self.origin = middle_row(x)
+        if self.origin @ self.origin <= np.median(squared_norms(spread_sample(x, 255) - self.origin)):
+            self.origin = np.zeros_like(self.origin)  # near enough already, and centring takes time
         self.unit = max(float(x.max()) - self.origin.min(), self.origin.max() - float(x.min())) or 1.0
         # Rows of (x, |x|², 1), so that one product gives squared distances.
         self._coarse = np.empty((len(x), x.shape[1] + 2), np.float32)
-        self.blocks = blocks(len(x), CELLS_PER_BLOCK // (x.shape[1] + 2))
+        self._norms = np.empty(len(x), np.float32)
+        self.blocks = self.search_blocks(len(x), 0)
         self.scatter = sum(gather(self._fill, self.blocks, progress))
 
+    def centred(self, rows: Ints | slice) -> Floats:
+        picked = _pick(self.x, rows)
+        return picked - self.origin if self.origin.any() else picked.astype(np.float64, copy=False)
+
     def _fill(self, block: slice) -> float:
-        centred = self.x[block] - self.origin
-        norms = squared_norms(centred)
+        centred = self.centred(block)
+        norms = np.square(centred) @ np.ones(centred.shape[1])
         np.multiply(centred, 1 / self.unit, out=self._coarse[block, :-2], casting="same_kind")
-        self._coarse[block, -2] = norms / self.unit / self.unit
+        self._coarse[block, -2] = self._norms[block] = norms / self.unit / self.unit
         self._coarse[block, -1] = 1
         return float(norms.sum())
 
@@ -40,23 +47,23 @@ class Points:
 
     def search(self, rows: Ints | slice, centres: Floats, search_form: Array) -> tuple[Ints, Array]:
         """The rows' nearest centres, and at least how much farther the second nearest is, in `unit`s."""
-        coarse = self._coarse[rows] if isinstance(rows, slice) else self._coarse.take(rows, axis=0)
+        coarse = _pick(self._coarse, rows)
         if len(centres) == 1:
             return np.zeros(len(coarse), np.intp), np.full(len(coarse), np.inf)
         nearest, first, second = _two_smallest(search_form @ coarse.T)
         error = (coarse.shape[1] + 4 * len(centres) + 8) * FLOAT32_ROUNDING
-        slack = coarse[:, -2] * (9 * error) + 1e-30
+        slack = _pick(self._norms, rows) * (9 * error) + 1e-30
         lead = np.sqrt(np.maximum(second * (1 - 3 * error) - slack, 0))
         lead -= np.sqrt(np.maximum(first * (1 + 3 * error) + slack, 0))
         close = np.flatnonzero(lead <= 0)
         for part in blocks(len(close), CELLS_PER_BLOCK // centres.size):
-            exact = self.x[close[part] + rows.start if isinstance(rows, slice) else rows[close[part]]]
+            exact = self.x[_among(rows, close[part])]
             differences = (exact[:, None] - centres).reshape(-1, centres.shape[1])
             nearest[close[part]] = squared_norms(differences).reshape(len(exact), -1).argmin(axis=1)
         return nearest, lead
 
     def search_blocks(self, count: int, centres: int) -> list[slice]:
-        return blocks(count, min(2**16, 4 * CELLS_PER_BLOCK // (self._coarse.shape[1] + centres)))
+        return blocks(count, min(50_000, CELLS_PER_BLOCK // (self._coarse.shape[1] + centres)))
 
     def nearest(self, centres: Floats) -> Ints:
         form = self.search_form(centres)
@@ -70,6 +77,14 @@ class Points:
             return squared_norms(self.x[block] - (centres if owners is None else centres[owners[block]]))
 
         return np.concatenate(gather(measure, self.blocks, progress))
+
+
+def _pick(array: Array, rows: Ints | slice) -> Array:
+    return array[rows] if isinstance(rows, slice) else array.take(rows, axis=0)
+
+
+def _among(rows: Ints | slice, positions: Ints) -> Ints:
+    return positions + int(rows.start) if isinstance(rows, slice) else rows.take(positions)
 
 
 def _two_smallest(table: Array) -> tuple[Ints, Array, Array]:
@@ -98,7 +113,7 @@ class Cells:
     def __init__(self, points: Points, count: int, progress: Progress) -> None:
         self._points, self._progress = points, progress
         self._centres: Floats | None = None
-        self._travel = np.zeros(count)
+        self._travel, self._identity = np.zeros(count), np.eye(count)
         self._safe_until = np.empty(len(points.x))
         self._sums = np.zeros((count, points.x.shape[1]))
         self.owners = np.full(len(points.x), -1, np.intp)
@@ -106,30 +121,30 @@ class Cells:
 
     def assign(self, centres: Floats) -> int:
         """Give each row to its nearest centre, and count the rows that switched."""
-        points, form = self._points, self._points.search_form(centres)
-        due = self._due(centres)
-        self._centres = centres
+        points, form, is_first = self._points, self._points.search_form(centres), self._centres is None
+        due, self._centres = self._due(centres), centres
 
-        def revisit(block: slice) -> tuple[int, Ints, Floats]:
-            rows = block if due is None else due[block]
+        def revisit(rows: Ints | slice) -> tuple[int, Ints, Floats]:
             nearest, lead = points.search(rows, centres, form)
-            self._safe_until[rows] = self._travel.take(nearest) + lead
-            before = self.owners[rows]
-            moved = np.flatnonzero(nearest != before)
-            switched = moved + block.start if due is None else due[block][moved]
-            change = self._transfer(switched, None if due is None else before[moved], nearest[moved])
-            self.owners[switched] = nearest[moved]
-            return len(moved), *change
+            self._safe_until[rows] = self._travel.take(nearest, mode="clip") + lead
+            if is_first:
+                self.owners[rows] = nearest
+                return len(nearest), *self._transfer(rows, None, nearest)
+            moved = np.flatnonzero(nearest != self.owners[rows])
+            switched = _among(rows, moved)
+            leaving, self.owners[switched] = self.owners[switched], nearest[moved]
+            return len(moved), *self._transfer(switched, leaving, nearest[moved])
 
         parts = points.search_blocks(len(points.x if due is None else due), len(centres))
-        changes = gather(revisit, parts, self._progress)
+        tasks: list[Ints | slice] = [part if due is None else due[part] for part in parts]
+        changes = gather(revisit, tasks, self._progress)
         for _, sizes, sums in changes:
             self.sizes += sizes
             self._sums += sums
         return sum(change[0] for change in changes)
 
     def _due(self, centres: Floats) -> Ints | None:
-        """The rows whose lead may be used up; None at the first assignment, when all are."""
+        """The rows whose lead may be used up, or None if they are so many that taking all is quicker."""
         if self._centres is None:
             return None
         moves = np.sqrt(squared_norms((centres - self._centres) / self._points.unit))
@@ -137,21 +152,23 @@ class Cells:
         rivals[moves.argmax()] = np.delete(moves, moves.argmax()).max(initial=0)
         self._travel += (moves + rivals) * (1 + 1e-9)
 
-        def expired(block: slice) -> Ints:
-            travelled = self._travel.take(self.owners[block], mode="clip")
-            return np.flatnonzero(self._safe_until[block] <= travelled) + int(block.start)
+        def expired(rows: slice) -> Ints:
+            return np.flatnonzero(self._safe_until[rows] <= self._travel.take(self.owners[rows], mode="clip"))
 
-        return np.concatenate(gather(expired, blocks(len(self.owners), 2**17), self._progress))
+        stride = 1 + len(self.owners) // 1000
+        if len(expired(slice(None, None, stride))) * stride > 0.6 * len(self.owners):
+            return None
+        parts = blocks(len(self.owners), 2**17)
+        return np.concatenate(gather(lambda block: _among(block, expired(block)), parts, self._progress))
 
-    def _transfer(self, rows: Ints, leaving: Ints | None, joining: Ints) -> tuple[Ints, Floats]:
+    def _transfer(self, rows: Ints | slice, leaving: Ints | None, joining: Ints) -> tuple[Ints, Floats]:
         """What the sizes and sums gain when rows change cluster."""
-        signs = np.zeros((len(self.sizes), len(rows)))
-        signs[joining, np.arange(len(rows))] = 1
+        count = len(self.sizes)
+        sizes, signs = np.bincount(joining, minlength=count), self._identity.take(joining, axis=0)
         if leaving is not None:
-            signs[leaving, np.arange(len(rows))] = -1
-        centred = self._points.x.take(rows, axis=0).astype(np.float64, copy=False)
-        centred -= self._points.origin
-        return signs.sum(axis=1).astype(np.intp), signs @ centred
+            sizes -= np.bincount(leaving, minlength=count)
+            signs -= self._identity.take(leaving, axis=0)
+        return sizes, signs.T @ self._points.centred(rows)
 
     def means(self) -> Floats:
         """Each cluster's mean; an empty cluster's row is meaningless."""

@@ -38,6 +38,7 @@ def digits_apart(first: float, second: float, least: int = 4) -> int:
 def tex(value: float, digits: int = 4) -> str:
     """`number` for a LaTeX formula."""
     mantissa, _, exponent = number(value, digits).replace("−", "-").replace(",", "{,}").partition("e")
+    mantissa = f"{{{mantissa}}}" if value < 0 else mantissa  # a sign, not a subtraction
     return rf"{mantissa} \cdot 10^{{{int(exponent)}}}" if exponent else mantissa
 
 

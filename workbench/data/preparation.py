@@ -187,7 +187,7 @@ class Preparer:
         x = np.empty((count, width), order="F" if self._takes is Takes.COLUMNS else "C")
 
         def fill(block: slice) -> None:
-            x[block] = np.array([column[block] for column in values], np.float64).T
+            np.stack([column[block] for column in values], axis=1, out=x[block])
 
-        gather(fill, blocks(count, max(1024, 2**16 // width)), self._progress)
+        gather(fill, blocks(count, max(2048, 2**17 // width)), self._progress)
         return features, x

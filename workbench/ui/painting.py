@@ -7,7 +7,7 @@ import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QImage, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from workbench.core.arrays import Array
 from workbench.ui.controls import tooltip
@@ -21,7 +21,8 @@ SMALLEST_TYPE = 10
 
 
 def pen(ink: QColor | str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    return QPen(QColor(ink), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    """Its ends are square: round ones take twice as long to draw."""
+    return QPen(QColor(ink), width, style, Qt.PenCapStyle.SquareCap, Qt.PenJoinStyle.RoundJoin)
 
 
 def polygon(points: Array) -> QPolygonF:
@@ -136,3 +137,27 @@ class Drawing(QWidget):
             show_tip(self, event, tip)
             return True
         return super().event(event)
+
+
+class Remark(Drawing):
+    """A quiet line of text that takes whatever width there is, and is whole in its tooltip."""
+
+    def __init__(self, align: Qt.AlignmentFlag = LEFT) -> None:
+        super().__init__()
+        self._text, self._align = "", align
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def text(self) -> str:
+        return self._text
+
+    def show_text(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def tip_at(self, place: QPointF) -> str:
+        return self._text
+
+    def draw(self, painter: QPainter) -> None:
+        draw_text(painter, QRectF(self.rect()), self._text, theme().muted, align=self._align)

@@ -16,7 +16,7 @@ from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.tree import Tree
 from workbench.core.tree_grower import grow_tree
-from workbench.core.wording import Noun, number, percent, tex
+from workbench.core.wording import Noun, digits_apart, number, percent, tex
 
 CRITERIA = {"gini": Gini(), "entropy": Entropy()}
 LEAVES = Noun("leaf", "leaves")
@@ -129,16 +129,18 @@ class Split(TreeStep):
         before, on_yes, on_no = (impurity.of(counts) for counts in family)
         after = (yes * on_yes + no * on_no) / whole
         gain = max(0.0, round(before - after, 9))
-        change = f"falls from {number(before, 3)} to {number(after, 3)}" if gain else f"stays at {number(before, 3)}"
+        digits = digits_apart(before, after, 3) if gain else 3
+        old, new = number(before, digits), number(after, digits)
+        change = f"falls from {old} to {new}" if gain else f"stays at {old}"
         sentence = (
             f"“{' '.join(tree.test(node, problem.features))}” parts {problem.data.noun.count(whole)} into"
             f" {yes:,} and {no:,}. The {impurity.name} {change}."
         )
         if tree.tied_with[node] >= 0:
             sentence += f" A test on {problem.features[tree.tied_with[node]].name} ties; the earlier column wins."
-        sides = (rf"\frac{{{tex(n)}}}{{{tex(whole)}}} \cdot {tex(i, 3)}" for n, i in ((yes, on_yes), (no, on_no)))
+        sides = (rf"\frac{{{tex(n)}}}{{{tex(whole)}}} \cdot {tex(i, digits)}" for n, i in ((yes, on_yes), (no, on_no)))
         return Explanation(
-            sentence, rf"\Delta {impurity.symbol} = {tex(before, 3)} - {' - '.join(sides)} = {tex(gain, 3)}"
+            sentence, rf"\Delta {impurity.symbol} = {tex(before, digits)} - {' - '.join(sides)} = {tex(gain, 3)}"
         )
 
 

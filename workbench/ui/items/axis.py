@@ -5,6 +5,7 @@ import math
 
 import pyqtgraph as pg
 
+from workbench.core.dataset import spell_date
 from workbench.core.problem import Feature
 from workbench.core.wording import number
 from workbench.ui.painting import pen, text_width
@@ -24,6 +25,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self.feature: Feature | None = None
         self._whole, self._suffix = False, ""
+        self.is_root_scale = False  # places are then the square roots of their labels
         super().__init__(side)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=font(TICK_TYPE), tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
@@ -53,27 +55,39 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         feature = self.feature
         if feature is None or pixels <= 0 or not low < high:
             return []
+        if self.is_root_scale:
+            return _root_marks(low, high, pixels)
         if feature.levels:
             codes = range(max(0, math.ceil(low)), min(len(feature.levels), math.floor(high) + 1))
             names = [feature.levels[code] for code in codes[:: max(1, len(codes) // 40)]]
             stride = math.ceil(self._room([name[:LONGEST_LABEL] for name in names], 8) * (high - low) / pixels)
             return [(code, _short(feature.levels[code])) for code in codes[::stride]]
         start, stop = feature.in_file_units(low), feature.in_file_units(high)
+        spacing = (stop - start) * 24 / pixels
         marks: list[tuple[float, str]] = []
-        for _ in range(2):  # once more when the labels' width is known
-            least = (stop - start) * max(44, self._room([text for _, text in marks], 22)) / pixels
-            if not least > 1e-14 * abs(start):
-                return []
-            spacing = round_spacing(max(least, 1) if self._whole or feature.is_date else least)
-            digits = 2 + max(0, math.ceil(math.log10(max(abs(start), abs(stop)) / spacing)))
-            amounts = [n * spacing for n in range(math.ceil(start / spacing), math.floor(stop / spacing) + 1)]
-            places = [(amount - feature.offset) / feature.scale for amount in amounts]
-            spell = (
-                feature.spell(place) if feature.is_date else number(amount, digits)
-                for place, amount in zip(places, amounts, strict=True)
+        while spacing > 1e-14 * abs(start):  # widen it until the labels have room
+            spacing = round_spacing(max(spacing, 1) if self._whole or feature.is_date else spacing)
+            marks = self._every(spacing, feature, start, stop)
+            wanted = (
+                self._room([text for _, text in marks], 10)
+                if len(marks) <= 3
+                else max(40, self._room([text for _, text in marks], 20))
             )
-            marks = [(place, text + self._suffix) for place, text in zip(places, spell, strict=True)]
+            if len(marks) <= 1 or spacing / (stop - start) * pixels >= wanted:
+                break
+            spacing *= 1.5
         return marks
+
+    def _every(self, spacing: float, feature: Feature, start: float, stop: float) -> list[tuple[float, str]]:
+        digits = 2 + max(0, math.ceil(math.log10(max(abs(start), abs(stop)) / spacing)))
+        amounts = (n * spacing for n in range(math.ceil(start / spacing), math.floor(stop / spacing) + 1))
+        return [
+            (
+                (amount - feature.offset) / feature.scale,
+                (spell_date(amount) if feature.is_date else number(amount, digits)) + self._suffix,
+            )
+            for amount in amounts
+        ]
 
     def _room(self, labels: list[str], gap: float) -> float:
         if self.orientation == "left":
@@ -86,6 +100,17 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickStrings(self, places: list[float], scale: float, spacing: float) -> list[str]:
         return [self._labels[place] for place in places]
+
+
+def _root_marks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
+    gap, marks = 30 * (high - low) / pixels, []
+    place = max(0.0, low)
+    while place <= high:
+        spacing = round_spacing(((place + gap) ** 2 - place**2) * 0.8)
+        amount = math.ceil(place**2 / spacing) * spacing
+        marks.append((math.sqrt(amount), number(amount, 12)))
+        place = math.sqrt(amount) + gap
+    return [mark for mark in marks if mark[0] <= high]
 
 
 def _short(text: str) -> str:

@@ -78,8 +78,10 @@ class CentresPlot(Scatter):
         edges = np.concatenate([np.hstack([corners, np.roll(corners, 1, axis=0)]) for _, corners in outlines])
         middles = (edges[:, :2] + edges[:, 2:]) / 2
         inner = (middles > 0.5).all(axis=1) & (middles < (frame.width - 0.5, frame.height - 0.5)).all(axis=1)
+        # Two cells run along each inner edge in opposite directions, and one of them draws it.
+        once = (edges[:, 2:] - edges[:, :2]) @ (1, np.pi) > 0
         painter.setPen(pen(theme().faint, 1.5))
-        draw_lines(painter, edges[inner])
+        draw_lines(painter, edges[inner & once])
 
     def _radius(self) -> float:
         return 14 if len(self.places) <= 20 else 9

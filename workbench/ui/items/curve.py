@@ -59,7 +59,7 @@ class Curve(Plot):
             return
         self.draw_grid(painter, frame)
         values = self._series.values[: self._index + 1]
-        steps = np.unique(np.linspace(0, len(values) - 1, min(len(values), 400)).round().astype(np.intp))
+        steps = np.unique(np.linspace(0, len(values) - 1, min(len(values), 150)).round().astype(np.intp))
         points = frame.pixels(np.column_stack([steps + 1, values[steps]]))
         pieces = np.hstack([points[:-1], points[1:]])
         painter.setPen(pen(theme().accent, 2.5))

@@ -37,33 +37,42 @@ class DendrogramPlot(Plot):
         super().__init__("Dendrogram", "Drag the dashed line to cut; click a branch to select it; scroll to zoom")
         self._workspace = workspace
         self.branches: Branches | None = None
-        self._heights: Floats = np.empty(0)  # by node
+        self.levels: Floats = np.empty(0)  # how high each node is drawn
+        self.up.is_root_scale = True
         self._placed_cut: float | None = None
 
     def show_branches(self, branches: Branches) -> None:
-        log, old, self.branches = branches.log, self.branches, branches
-        if not old or old.log is not log:
-            self._heights, self._placed_cut = np.append(np.zeros(log.leaves), log.heights), None
-            top, margin = float(log.heights[-1]) or 1.0, 0.5 + 0.015 * log.leaves
-            self.across.measure(None, 0, 1)
-            self.up.measure(Feature("Merge height"), 0, top)
-            self.set_bounds((-margin, log.leaves - 1 + margin, -0.045 * top, 1.1 * top))
+        old, self.branches = self.branches, branches
+        if not old or old.log is not branches.log:
+            self.use_root_scale(self.up.is_root_scale)
         self.redraw()
 
-    def cut_height(self) -> float:
+    def use_root_scale(self, is_root_scale: bool) -> None:
+        self.up.is_root_scale, self._placed_cut = is_root_scale, None
+        if self.branches:
+            log = self.branches.log
+            self.levels = np.append(np.zeros(log.leaves), np.sqrt(log.heights) if is_root_scale else log.heights)
+            top, margin = float(self.levels[-1]) or 1.0, 0.5 + 0.015 * log.leaves
+            self.across.measure(None, 0, 1)
+            self.up.measure(Feature("Merge height" + " (square-root scale)" * is_root_scale), 0, top)
+            self.set_bounds((-margin, log.leaves - 1 + margin, -0.045 * top, 1.1 * top))
+
+    def _clusters_under(self, level: float) -> int:
+        return len(self.levels) + 1 - int(np.searchsorted(self.levels, level, "right"))
+
+    def cut_level(self) -> float:
         """Where it was left by hand, if that still gives this many clusters; else midway between two merges."""
         assert self.branches
-        heights, kept = self.branches.log.heights, self.branches.log.leaves - self.branches.cut
-        if self._placed_cut is not None and (self._drag or np.searchsorted(heights, self._placed_cut, "right") == kept):
-            return self._placed_cut
-        above = heights[kept] if kept < len(heights) else 1.1 * heights[-1]
-        return float((heights[kept - 1] if kept else 0) + above) / 2
+        cut, placed = self.branches.cut, self._placed_cut
+        if placed is not None and (self._drag or self._clusters_under(placed) == cut):
+            return placed
+        return float(self.levels[-cut] + (self.levels[1 - cut] if cut > 1 else 1.1 * self.levels[-1])) / 2
 
     def _elbows(self, frame: Frame, merges: Ints, feet: Floats) -> Floats:
         """Three lines for each merge, (3, merges, 4). `feet` are the heights where its two stems end."""
         assert self.branches
         log = self.branches.log
-        x, top = frame.x(log.arrangement.middles[log.pairs[merges]]).T, frame.y(log.heights[merges])
+        x, top = frame.x(log.arrangement.middles[log.pairs[merges]]).T, frame.y(self.levels[log.leaves + merges])
         bottoms = frame.y(feet).T
         return np.array(
             [(x[0], top, x[1], top), (x[0], top, x[0], bottoms[0]), (x[1], top, x[1], bottoms[1])]
@@ -92,12 +101,12 @@ class DendrogramPlot(Plot):
             self._draw_band(painter, frame)
         parts = log.pairs[wide]
         elbows = self._elbows(
-            frame, wide, np.where(log.sizes[parts] >= self._fewest_leaves(frame), self._heights[parts], 0)
+            frame, wide, np.where(log.sizes[parts] >= self._fewest_leaves(frame), self.levels[parts], 0)
         )
         x = frame.x(log.arrangement.middles[log.leaves + narrow]).round()
         tallest = len(x) - 1 - np.unique(x[::-1], return_index=True)[1]  # one stem a pixel is enough
         x, narrow = x[tallest], narrow[tallest]
-        stems = np.column_stack([x, frame.y(log.heights[narrow]), x, frame.y(np.zeros(len(x)))])
+        stems = np.column_stack([x, frame.y(self.levels[log.leaves + narrow]), x, frame.y(np.zeros(len(x)))])
         lines, merges = np.concatenate([*elbows, stems]), np.concatenate([wide, wide, wide, narrow])
         styles = branches.styles[log.arrangement.rows[log.arrangement.starts[log.leaves + merges]]] % DIMMED
         styles[merges >= log.leaves - branches.cut] = UNASSIGNED
@@ -105,15 +114,13 @@ class DendrogramPlot(Plot):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for style in np.unique(styles).tolist():
             for width in (1, 2):
-                line = pen(theme().muted if style == UNASSIGNED else series_colour(style), width)
-                line.setCapStyle(Qt.PenCapStyle.SquareCap)
-                painter.setPen(line)
+                painter.setPen(pen(theme().muted if style == UNASSIGNED else series_colour(style), width))
                 draw_lines(painter, lines[(styles == style) & (thick == (width == 2))].round())
         self._draw_strip(painter, frame)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if branches.lit:
             self._draw_newest(painter, frame)
-        cut = float(frame.y(np.array(self.cut_height())))
+        cut = float(frame.y(np.array(self.cut_level())))
         painter.setPen(pen(theme().text, 2, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(0, cut), QPointF(frame.width, cut))
         if 0 <= cut <= frame.height:
@@ -124,7 +131,7 @@ class DendrogramPlot(Plot):
         assert self.branches
         log, node = self.branches.log, self.branches.log.leaves + self.branches.merged - 1
         left, right = frame.x(log.arrangement.starts[node] + np.array([-0.5, log.sizes[node] - 0.5]))
-        top, bottom = frame.y(np.array([self._heights[node], 0]))
+        top, bottom = frame.y(np.array([self.levels[node], 0]))
         painter.setPen(NO_PEN)
         painter.setBrush(colour(theme().text, 0.1))
         painter.drawRoundedRect(QRectF(left - 4, top - 14, right - left + 8, bottom - top + STRIP + 20), 5, 5)
@@ -132,7 +139,7 @@ class DendrogramPlot(Plot):
     def _draw_newest(self, painter: QPainter, frame: Frame) -> None:
         assert self.branches
         newest = np.array([self.branches.merged - 1])
-        lines = self._elbows(frame, newest, self._heights[self.branches.log.pairs[newest]])[:, 0]
+        lines = self._elbows(frame, newest, self.levels[self.branches.log.pairs[newest]])[:, 0]
         painter.setPen(pen(theme().text, 3.5))
         draw_lines(painter, lines)
         joint = QPointF((lines[0, 0] + lines[0, 2]) / 2, lines[0, 1])
@@ -146,8 +153,9 @@ class DendrogramPlot(Plot):
         styles = self.branches.styles[log.arrangement.rows]
         edges = np.linspace(frame.left, frame.right, int(frame.width), endpoint=False).round()
         inside = (edges >= 0) & (edges < log.leaves)
+        firsts = edges.clip(0, log.leaves - 1).astype(np.intp)
         # The least style under a pixel is a selected row's, if there is one.
-        shown = np.minimum.reduceat(styles, edges.clip(0, log.leaves - 1).astype(np.intp))
+        shown = np.where(styles[firsts] < DIMMED, styles[firsts], np.minimum.reduceat(styles, firsts))
         shades = {
             s: series_colour(series_of(s)) if s < DIMMED else colour(theme().grid) for s in np.unique(shown).tolist()
         }
@@ -155,15 +163,13 @@ class DendrogramPlot(Plot):
         painter.drawImage(QRectF(0, float(frame.y(np.zeros(1))[0]) + 2, frame.width, STRIP), image_of(pixels[None]))
 
     def _near_cut(self, pixel: QPointF) -> bool:
-        return bool(self.branches and abs(self.frame.y(np.array(self.cut_height())) - pixel.y()) <= CUT_REACH)
+        return bool(self.branches and abs(self.frame.y(np.array(self.cut_level())) - pixel.y()) <= CUT_REACH)
 
     def begin_drag(self, pixel: QPointF, event: QMouseEvent) -> Drag | None:
         def move_cut(to: QPointF, dropped: bool) -> None:
             assert self.branches
-            log, frame = self.branches.log, self.frame
-            self._placed_cut = float(np.clip(frame.place(to)[1], 0, frame.top))
-            clusters = log.leaves - int(np.searchsorted(log.heights, self._placed_cut, "right"))
-            self._workspace.set_reading(self.branches.cut_parameter, clusters)
+            self._placed_cut = max(0.0, min(float(self.frame.place(to)[1]), self.frame.top))
+            self._workspace.set_reading(self.branches.cut_parameter, self._clusters_under(self._placed_cut))
             self.redraw()
 
         return move_cut if self._near_cut(pixel) else None
@@ -173,7 +179,7 @@ class DendrogramPlot(Plot):
         if not self.branches:
             return None
         log, merges = self.branches.log, self._visible(self.frame)[0]
-        lines, at = self._elbows(self.frame, merges, self._heights[log.pairs[merges]]), (pixel.x(), pixel.y())
+        lines, at = self._elbows(self.frame, merges, self.levels[log.pairs[merges]]), (pixel.x(), pixel.y())
         nearest = np.clip(at, np.minimum(lines[..., :2], lines[..., 2:]), np.maximum(lines[..., :2], lines[..., 2:]))
         apart = np.linalg.norm(nearest - at, axis=-1)
         if apart.min(initial=np.inf) > 6:
@@ -197,4 +203,4 @@ class DendrogramPlot(Plot):
         problem, log = self.branches.problem, self.branches.log
         if node < log.leaves:
             return problem.data.row_name(problem.train.rows[node])
-        return f"{problem.data.noun.count(log.sizes[node])}, merged at height {number(self._heights[node])}"
+        return f"{problem.data.noun.count(log.sizes[node])}, merged at height {number(log.heights[node - log.leaves])}"

@@ -1,5 +1,6 @@
 """A decision tree as boxes and branches, with as much detail as the zoom has room for."""
 
+from bisect import bisect
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +21,8 @@ from workbench.workspace.workspace import Workspace
 GROW_SECONDS = 0.35
 MOST_CURVED_BRANCHES = 250
 NARROWEST_SUBTREE = 3  # pixels; a narrower one is drawn as a single stem
-NARROWEST_LABELLED, LOWEST_LABELLED = 38, 44
+NARROWEST_LABELLED = 25
+LEVEL_FOR_LINES = (24, 42, 60)  # the least height of a level that has room for one, two and three lines of text
 _PANS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
@@ -71,20 +73,23 @@ class TreeDiagram(Drawing):
         self.update()
 
     @property
+    def _lines(self) -> int:
+        return bisect(LEVEL_FOR_LINES, self.camera.level)
+
+    @property
     def _type_size(self) -> int:
-        return int(np.clip(min(self.camera.level / 6.4, 10 + self.camera.leaf / 14), 10, 17))
+        fitting_height = (0.75 * self.camera.level - 12) / (1.25 * max(1, self._lines))
+        return int(np.clip(min(fitting_height, 10 + self.camera.leaf / 14), 10, 17))
 
     def boxes(self) -> Floats:
         """Left, top, width and height of every node grown so far."""
         assert self.growth
         camera, layout, count = self.camera, self.growth.layout, 2 * self.growth.splits + 1
-        size = self._type_size
-        height = 3.5 * size + 13 if camera.level >= LOWEST_LABELLED + 14 else 0.45 * camera.level
-        if LOWEST_LABELLED <= camera.level < LOWEST_LABELLED + 14:
-            height = camera.level - 6
+        size, lines = self._type_size, self._lines
+        height = lines * (1.17 * size + 1) + 10 if lines else 0.45 * camera.level
         room = layout.rooms[:count] * camera.leaf
-        most = np.where(self.growth.tree.is_leaf(self.growth.splits), 7.0, 11.5) * size
-        widths = np.minimum(np.maximum(room - 4, 0.8 * room), np.minimum(most, 3.2 * height))
+        most = np.where(self.growth.tree.is_leaf(self.growth.splits), 7.0, 11.5) * size if lines else 3.2 * height
+        widths = np.minimum(np.maximum(room - 4, 0.8 * room), most)
         x = camera.left + layout.middles[:count] * camera.leaf
         y = camera.top + (self.growth.tree.depths[:count] + 0.5) * camera.level
         if self._grown < 1:  # the two newest nodes slide out of their parent
@@ -102,7 +107,7 @@ class TreeDiagram(Drawing):
         exists = growth.layout.spans[parents] * self.camera.leaf >= NARROWEST_SUBTREE
         self._draw_branches(painter, boxes, exists)
         in_view = exists & (left + width > 0) & (left < self.width()) & (top + height > 0) & (top < self.height())
-        labelled = in_view & (width >= NARROWEST_LABELLED) & (self.camera.level >= LOWEST_LABELLED)
+        labelled = in_view & (width >= NARROWEST_LABELLED) & (self._lines > 0)
         small = np.flatnonzero(in_view & ~labelled & (width >= 3) & (height >= 2))
         self._draw_mixes(painter, small, boxes[small])
         is_leaf = growth.tree.is_leaf(growth.splits)
@@ -152,10 +157,11 @@ class TreeDiagram(Drawing):
         line.setCapStyle(Qt.PenCapStyle.FlatCap)
         painter.setPen(line)
         painter.drawPath(path)
-        if y2 - y1 >= 22 and self.camera.leaf >= 30:
+        if y2 - y1 >= 18 and abs(x2 - x1) >= 14:
             size = self._type_size - 1
             text = "yes" if is_yes else "no"
             beside = (-1 if is_yes else 1) * (width / 2 + text_width(text, size) / 2 + 4)
+            beside = float(np.clip(beside, 12 - x2, self.width() - 12 - x2)) if 0 < x2 < self.width() else beside
             draw_text(painter, QRectF(x2 + beside - 20, y2 - size - 5, 40, size + 2), text, theme().muted, size)
 
     def _opacity(self, node: int) -> float:
@@ -177,8 +183,8 @@ class TreeDiagram(Drawing):
 
     def _draw_node(self, painter: QPainter, node: int, box: QRectF, is_leaf: bool) -> None:
         assert self.growth
-        tree, problem, size = self.growth.tree, self.growth.problem, self._type_size
-        majority, rows = int(tree.majority[node]), int(tree.counts[node].sum())
+        size = self._type_size
+        majority = int(self.growth.tree.majority[node])
         painter.setPen(NO_PEN)
         painter.setBrush(colour(theme().surface))
         painter.drawRoundedRect(box, 7, 7)
@@ -186,24 +192,29 @@ class TreeDiagram(Drawing):
         painter.setPen(pen(series_colour(majority) if is_leaf else theme().faint, 1.5))
         painter.setBrush(series_colour(majority, 0.17) if is_leaf else colour(theme().control))
         painter.drawRoundedRect(box, 7, 7)
-        line = (box.height() - 14) / 3
-        lines = [QRectF(box.left() + 2, box.top() + 3 + at * line, box.width() - 4, line) for at in range(3)]
-        count = problem.data.noun.count(rows)
-        if text_width(count, size - 1) > lines[2].width() or is_leaf:
-            count = f"{rows:,}"
-        if is_leaf:
-            name = lines[0].translated(0, line * 0.35)
-            draw_text(painter, name, problem.classes[majority], theme().text, size, True)
-            draw_text(painter, lines[2].translated(0, -line * 0.35), count, theme().text, size)
-        else:
-            name_of_feature, condition = tree.test(node, problem.features)
-            draw_text(painter, lines[0], name_of_feature, theme().text, size)
-            draw_text(painter, lines[1], condition, theme().text, size + 1, True)
-            draw_text(painter, lines[2], count, theme().muted, size - 1)
-        self._draw_mixes(
-            painter, np.array([node]), np.array([[box.left() + 5, box.bottom() - 10, box.width() - 10, 6]])
-        )
+        texts = self._texts(node, is_leaf, box.width() - 4)
+        line = min(1.4 * size, (box.height() - 12) / len(texts))
+        top = box.top() + (box.height() - 8 - line * len(texts)) / 2
+        for at, (text, ink, bold) in enumerate(texts):
+            draw_text(painter, QRectF(box.left() + 2, top + at * line, box.width() - 4, line), text, ink, size, bold)
+        self._draw_mixes(painter, np.array([node]), np.array([[box.left() + 5, box.bottom() - 8, box.width() - 10, 5]]))
         painter.setOpacity(1)
+
+    def _texts(self, node: int, is_leaf: bool, width: float) -> list[tuple[str, str, bool]]:
+        """As many lines as there is room for, each with its ink and whether it is bold."""
+        assert self.growth
+        tree, problem, ink = self.growth.tree, self.growth.problem, theme()
+        rows = int(tree.counts[node].sum())
+        if is_leaf:
+            return [(problem.classes[tree.majority[node]], ink.text, True), (f"{rows:,}", ink.text, False)][
+                : self._lines
+            ]
+        count = problem.data.noun.count(rows)
+        counted = count if text_width(count, self._type_size) <= width else f"{rows:,}", ink.muted, False
+        name, condition = tree.test(node, problem.features)
+        if self._lines == 1 or (self._lines == 2 and text_width(f"{name} {condition}", self._type_size, True) <= width):
+            return [(f"{name} {condition}", ink.text, True), counted][: self._lines]
+        return [(name, ink.text, False), (condition, ink.text, True), counted][: self._lines]
 
     def _node_at(self, place: QPointF) -> int | None:
         if not self.growth:

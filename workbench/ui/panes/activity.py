@@ -1,9 +1,9 @@
 """What the workers are doing, with a way to stop them."""
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
-from workbench.ui.controls import Button, described, label, row
-from workbench.ui.painting import RIGHT
+from workbench.ui.controls import Button, described, row
+from workbench.ui.painting import RIGHT, Remark
 from workbench.workspace.workspace import Workspace
 
 # Work that ends sooner than this shows nothing, so that small changes do not make the bar blink.
@@ -14,9 +14,7 @@ class Activity(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._busy_for = workspace, 0.0
-        self.status = label(role="muted")
-        self.status.setAlignment(RIGHT)
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.status = Remark(RIGHT)
         self.bar = described(QProgressBar(), "Progress", "How far the work has come")
         self.bar.setTextVisible(False)
         self.bar.setFixedWidth(90)
@@ -36,9 +34,9 @@ class Activity(QWidget):
         if progress and is_busy:
             self.bar.setMaximum(0 if progress.fraction is None else 100)
             self.bar.setValue(round(100 * (progress.fraction or 0)))
-            self.status.setText(progress.activity)
+            self.status.show_text(progress.activity)
         elif workspace.out_of_date and not progress:
-            self.status.setText("Showing the last settings that ran")
+            self.status.show_text("Showing the last settings that ran")
         else:
             selection = workspace.lens.selection
-            self.status.setText(f"{selection.count:,} selected (Esc clears)" if selection else "")
+            self.status.show_text(f"{selection.count:,} selected (Esc clears)" if selection else "")

@@ -3,12 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.ui.controls import Button, Choice, Slider, label, row
+from workbench.ui.controls import Button, Choice, Slider, column, label, row
 from workbench.ui.painting import CENTRED, text_width
 from workbench.workspace.player import SPEEDS
 from workbench.workspace.workspace import Workspace
+
+NARROWEST_IN_ONE_LINE = 680
 
 
 class Transport(QWidget):
@@ -32,7 +35,21 @@ class Transport(QWidget):
         self.speed = Choice("Speed", "Playing speed ([ and ])", partial(setattr, player, "speed"))
         self.speed.setFixedWidth(72)
         parts = self.first, self.back, self.play, self.forward, self.last, self.scrubber, self.counter, self.speed
-        self.setLayout(row(*parts, spacing=5))
+        self._buttons, self._above = row(*parts, spacing=5), row()
+        self.setLayout(column(self._above, self._buttons, spacing=0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the scrubber gets a line of its own."""
+        is_narrow = self.width() < NARROWEST_IN_ONE_LINE
+        if is_narrow != bool(self._above.count()):
+            at = self._buttons.indexOf(self.last) + 1
+            self._buttons.takeAt(at)
+            if is_narrow:
+                self._above.addWidget(self.scrubber)
+                self._buttons.insertStretch(at, 1)
+            else:
+                self._above.takeAt(0)
+                self._buttons.insertWidget(at, self.scrubber)
 
     def tick(self) -> None:
         player, run = self._workspace.player, self._workspace.run

@@ -54,7 +54,15 @@ class ClustersView(ScatterView[Clusters]):
         )
         for button in (self.add, self.remove):
             button.show_text("Centre")
-        self.arrange(self.plot, side_by_side((self.plot, 70), (self.curve, 30)), [], self.add, self.remove, self.reset)
+        self.arrange(
+            self.plot,
+            side_by_side((self.plot, 70), (self.curve, 30)),
+            [],
+            self.add,
+            self.remove,
+            self.reset,
+            hint="Try dragging a centre",
+        )
         self.commands |= {
             "add centre": self.plot.add_centre,
             "remove centre": self.plot.remove_centre,
@@ -65,7 +73,7 @@ class ClustersView(ScatterView[Clusters]):
     @staticmethod
     def derive(moment: Moment) -> Clusters:
         step = moment.offer(Centres)
-        dots = cluster_dots(moment, step.clusters, step.numbers)
+        dots = cluster_dots(moment, step.clusters, ())  # the centres carry their numbers
         series = moment.of_run(("objective", moment.known, moment.complete), lambda: _objective(moment))
         return Clusters(dots, _placed(moment, dots.plane), series, step.objective, bool(moment.run.recipe.edits))
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.offers import Merges
+from workbench.ui.controls import Choice
 from workbench.ui.geometry.polygons import outline
 from workbench.ui.items.dendrogram import Branches, DendrogramPlot
 from workbench.ui.items.plot import Frame
@@ -41,6 +42,7 @@ class PairPlot(Scatter):
             return
         reach = self.cloud.radius(frame) + 4
         rim = QPainterPathStroker(pen(theme().text, 2 * reach))
+        rim.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(pen(theme().text, 2))
         painter.setBrush(colour(theme().text, 0.07))
         for group in self.pair:
@@ -67,7 +69,11 @@ class DendrogramView(ScatterView[Hierarchy]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot, self.dendrogram = PairPlot(workspace), DendrogramPlot(workspace)
-        self.arrange(self.plot, side_by_side((self.plot, 50), (self.dendrogram, 50)), [self.dendrogram])
+        heights = Choice("Heights", "A square-root scale keeps the low merges visible", self.dendrogram.use_root_scale)
+        heights.offer([(True, "Root scale"), (False, "Linear scale")], True)
+        heights.setFixedWidth(122)
+        body = side_by_side((self.plot, 50), (self.dendrogram, 50))
+        self.arrange(self.plot, body, [self.dendrogram], heights, hint="Grey points are still alone")
 
     @staticmethod
     def derive(moment: Moment) -> Hierarchy:
@@ -79,7 +85,7 @@ class DendrogramView(ScatterView[Hierarchy]):
             alone = log.arrangement.parents[: log.leaves] >= log.leaves + step.merged
             return np.where(alone & (step.merged < log.leaves - step.cut), -1, step.clusters())
 
-        numbers = tuple(range(step.cut)) if step.merged >= log.leaves - step.cut and step.cut <= 100 else ()
+        numbers = tuple(range(min(step.cut, 1000))) if step.merged >= log.leaves - step.cut else ()
         dots = cluster_dots(moment, clusters, numbers)
         pair = []
         for node in log.pairs[step.merged - 1] if step.is_merge else ():

@@ -5,15 +5,16 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 import numpy as np
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Array, Ints
 from workbench.core.method import Takes
-from workbench.ui.controls import Button, Choice, column, holder, label, row, tooltip
+from workbench.ui.controls import Button, Choice, column, holder, label, row
 from workbench.ui.geometry.plane import Plane, amounts_among, component_plane, feature_plane
 from workbench.ui.items.legend import Entries, Legend
 from workbench.ui.items.markers import DIMMED, HOLLOW, UNASSIGNED, styles_of
 from workbench.ui.items.scatter import Dots, Scatter
+from workbench.ui.painting import Remark
 from workbench.ui.theme import SERIES
 from workbench.ui.views.view import View
 from workbench.workspace.moment import Moment
@@ -81,15 +82,14 @@ class Zoomable(Protocol):
 
 
 class ScatterView(View[Picture]):
-    """A legend and tools above the picture; below it, with more than two features, the choice of axes."""
+    """A legend or a hint, and tools, above the picture; below it, with more than two features, the choice of axes."""
 
-    def arrange(self, scatter: Scatter, body: QWidget, zoomed: list[Zoomable], *tools: QWidget) -> None:
+    def arrange(self, scatter: Scatter, body: QWidget, zoomed: list[Zoomable], *tools: QWidget, hint: str = "") -> None:
         self.scatter, self._zoomed = scatter, zoomed
-        self.legend = Legend()
+        self.legend = Legend(hint)
         self.colours = Choice("Colour by", "What the colours show", lambda by: self.workspace.look(colour_by_class=by))
         self.colours.setFixedWidth(152)
-        self.note = label(role="muted")
-        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.note = Remark()
         self.across = Choice("Across", "What the level axis shows", partial(self._choose_axis, 0))
         self.up = Choice("Up", "What the upright axis shows", partial(self._choose_axis, 1))
         footer = row(self.note, label("Axes", "muted"), self.across, self.up)
@@ -118,10 +118,7 @@ class ScatterView(View[Picture]):
         problem, plane, old = dots.problem, dots.plane, self.scatter.dots
         self.scatter.show_dots(dots)
         self.legend.show_entries(dots.legend)
-        note = note or f"A projection of {len(problem.features):,} features"
-        if note != self.note.text():
-            self.note.setText(note)
-            self.note.setToolTip(tooltip(note))
+        self.note.show_text(note or f"A projection of {len(problem.features):,} features")
         by_class = self.workspace.lens.colour_by_class
         self.colours.offer([(False, "Colour: cluster"), (True, f"Colour: {problem.target}")], by_class)
         if old and old.plane is plane:

@@ -95,9 +95,7 @@ class TreeView(ScatterView[Cutting]):
             for at, feature in enumerate(problem.features)
             if at not in dots.plane.features
         ]
-        return Cutting(
-            dots, growth, _rectangles(step, regions), f"Regions are a slice at {listing(held, 4)}", accuracies
-        )
+        return Cutting(dots, growth, _rectangles(step, regions), f"Slice at {listing(held, 4)}", accuracies)
 
     def draw(self, picture: Cutting) -> None:
         self.plot.rectangles = picture.rectangles
