@@ -6,7 +6,7 @@ from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.data.options import ReadOptions
+from workbench.core.reading import ReadOptions
 from workbench.ui.items.plot import Plot
 from workbench.ui.window import Window
 from workbench.workspace.workspace import Workspace
@@ -39,9 +39,14 @@ class Driver:
         if size:
             self.window.resize(*size)
         self.window.show()
-        self.window.activateWindow()
-        wait_until(self.window.isActiveWindow)
+        self.activate()
         self.settle()
+
+    def activate(self):
+        """With no window manager, nothing gives the keyboard back after a list or a dialog has closed."""
+        window = QApplication.activeModalWidget() or self.window
+        window.activateWindow()
+        wait_until(window.isActiveWindow)
 
     @property
     def view(self):
@@ -109,8 +114,7 @@ class Driver:
         QTest.mouseClick(choice, LEFT)
         choice.view().setCurrentIndex(choice.model().index(choice.findText(text), 0))
         QTest.keyClick(choice.view(), Qt.Key.Key_Return)
-        self.window.activateWindow()
-        wait_until(self.window.isActiveWindow)
+        self.activate()
         if settle:
             self.settle()
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.progress import Progress
-from workbench.data.images import image_set
+from workbench.core.reading import ReadOptions
 from workbench.data.loading import load
-from workbench.data.options import ReadOptions
 from workbench.data.samples import SAMPLES
 from workbench.methods import METHODS
 from workbench.workspace.recipe import Recipe
@@ -40,10 +39,6 @@ def table(x, y=None):
     if y is None:
         return Dataset("table", tuple(columns))
     return Dataset("table", (*columns, labels("y", y)), starting_target="y")
-
-
-def images(train, train_labels, test, test_labels):
-    return image_set("images", [np.asarray(train), np.asarray(test)], [train_labels, test_labels])
 
 
 def recipe(method, data, parameters=None, seed=0, **preparation):
@@ -91,3 +86,11 @@ AWKWARD = ("plain", "grid", "offset", "far groups", "tiny", "uneven")
 def write_idx(path, array):
     header = bytes([0, 0, 8, array.ndim]) + np.array(array.shape, ">u4").tobytes()
     path.write_bytes(header + array.astype(np.uint8).tobytes())
+
+
+def cells(data):
+    return {column.name: column.cells(slice(None)) for column in data.columns}
+
+
+def kinds(data):
+    return [column.kind for column in data.columns]

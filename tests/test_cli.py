@@ -86,18 +86,28 @@ def test_names_and_values_may_be_typed_in_any_case(workbench):
         ("run cart iris --test folds:x", "--test takes"),
         ("run match iris", "compares images"),
         ("run cart iris --output nowhere/out.csv", "cannot be written"),
+        ("run cart iris --output .", "cannot be written"),
+        ("describe ~nouser/x.csv", "cannot be opened"),
+        ("describe " + "x" * 300 + ".csv", "cannot be opened"),
+        ("describe iris --encoding klingon", "invalid encoding"),
+        ("describe iris --encoding utf-16", "encoding|not a text"),
+        ("describe iris --kind specis=text", "Did you mean “species”"),
+        ("describe iris --kind species=numeric", "No cell of “species” is a number"),
+        ("describe iris --rows 5", "for generators"),
+        ("describe moons --rows 2000000", "rows must be"),
+        ("run cart iris --discretize width:1", "2 to 100 bins"),
         ("run cart iris.csv --output iris.csv", "would overwrite"),
     ],
 )
 def test_bad_input_gives_one_line_that_names_the_cause(workbench, command, cause):
     message = workbench(command)
-    assert cause in message
+    assert any(part in message for part in cause.split("|"))
     assert message.count("\n") == 1
 
 
 def test_an_unclear_file_says_which_option_settles_it(workbench, tmp_path):
     (tmp_path / "a.csv").write_text("n;m\na;3.750\nb;4.250\n")
-    assert "--decimal comma for 3750" in workbench("describe", tmp_path / "a.csv")
+    assert "--decimal comma (read it as 3750)" in workbench("describe", tmp_path / "a.csv")
     assert workbench("describe --decimal comma", tmp_path / "a.csv")["columns"][1]["mean"] == 4000
 
 
@@ -132,3 +142,22 @@ def test_the_command_line_loads_no_qt():
     assert (
         json.loads(subprocess.run([sys.executable, "-c", check], check=True, capture_output=True).stdout)["rows"] == 150
     )
+
+
+def test_a_test_file_is_read_with_the_kinds_of_the_training_file(workbench, tmp_path):
+    (tmp_path / "train.csv").write_text("day,kids,c\n" + "25/01/2024,1,a\n25/03/2024,3+,b\n" * 4)
+    (tmp_path / "test.csv").write_text("day,kids,c\n" + "02/01/2024,1,a\n" * 4 + "01/04/2024,3+,b\n")
+    for feature in ("day", "kids"):
+        result = workbench(f"run cart --features {feature}", tmp_path / "train.csv", "--test", tmp_path / "test.csv")
+        assert result["metrics"]["errors"] == 0
+
+
+def test_reading_options_and_generators(workbench, tmp_path):
+    (tmp_path / "a.txt").write_bytes("x\nżółw:n\n1:-9\n2:4\n".encode("cp1250"))
+    options = "--encoding cp1250 --separator : --header-row 2 --missing-marks=-9 --kind żółw=categorical"
+    assert workbench(f"describe {options}", tmp_path / "a.txt")["columns"] == [
+        {"name": "żółw", "kind": "categorical", "missing": 0},
+        {"name": "n", "kind": "numeric", "missing": 1, "mean": 4},
+    ]
+    result = workbench("run cart xor --rows 400 --noise 0 --discretize width:2 --test none")
+    assert (result["rows"], result["model"]["leaves"], result["metrics"]["train_accuracy"]) == (400, 4, 1)

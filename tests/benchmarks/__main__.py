@@ -4,12 +4,12 @@ import os
 import platform
 import sys
 
-from tests.benchmarks import algorithms, window
+from tests.benchmarks import algorithms, reading, window
 
 
 def main(words):
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    for group in (algorithms, window):
+    for group in (algorithms, reading, window):
         cases = [(name, case) for name, case in group.CASES.items() if all(word in name for word in words)]
         if cases:
             print(f"\n{group.HEADING}")

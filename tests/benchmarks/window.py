@@ -13,6 +13,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from tests.benchmarks.reading import csv_file, mixed, numbers
 from tests.driver import Driver, wait, wait_until
 from tests.helpers import blobs
 from workbench.data.samples import SAMPLES
@@ -64,7 +65,7 @@ def play_kmeans(rows):
         app.player.seek(20)
         app.player.speed = 100 * app.player.step_seconds()
         frames, draw = [], app.view.plot.draw
-        app.view.plot.draw = lambda *arguments: (frames.append(app.stage.shown.moment.index), draw(*arguments))
+        app.view.plot.draw = lambda *arguments: (frames.append(app.stage.shown.sight.index), draw(*arguments))
         with Watch() as watch:
             app.press(Qt.Key.Key_Space, settle=False)
             wait(3)
@@ -77,6 +78,28 @@ def mnist():
     with window_on() as app, Watch() as watch:
         app.open(SAMPLES["mnist"])
     return f"{watch.seconds:.2f} s to read, match and show", watch.pause
+
+
+def open_csv(make):
+    with csv_file(make) as path, window_on() as app, Watch() as watch:
+        app.workspace.open(path)
+        wait_until(lambda: app.workspace.source == path)
+    return f"{watch.seconds:.2f} s to read", watch.pause
+
+
+def explore():
+    with csv_file(mixed) as path, window_on() as app:
+        app.open(path)
+        waits = []
+        with Watch() as watch:
+            for title in ("Table", "Columns", "Matrix"):
+                started = time.perf_counter()
+                app.show_view(title)
+                if title == "Table":
+                    app.workspace.look(sort=(1, False))
+                    app.settle()
+                waits.append(f"{title} {time.perf_counter() - started:.2f} s")
+        return ", ".join(waits), watch.pause
 
 
 def dendrogram(linkage):
@@ -138,6 +161,9 @@ CASES = {
     "play k-means, 100k points": partial(play_kmeans, 100_000),
     "play k-means, 1M points": partial(play_kmeans, 1_000_000),
     "open MNIST": mnist,
+    "open a 1M × 10 CSV of numbers": partial(open_csv, numbers),
+    "open a 1M × 10 CSV with labels, dates and ids": partial(open_csv, mixed),
+    "explore 1M rows: a sorted table, the columns, the matrix": explore,
     "dendrogram of 10k rows, Ward": partial(dendrogram, "ward"),
     "dendrogram of 10k rows, average": partial(dendrogram, "average"),
     "a large tree": big_tree,

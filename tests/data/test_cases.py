@@ -8,12 +8,15 @@ import pytest
 from tests.helpers import CASES, read
 
 READING = [case for case in json.loads((CASES / "cases.json").read_text("utf-8")) if case["file"].startswith("r")]
-READING = [case for case in READING if not case["file"].endswith((".xlsx", ".arff")) and "r05" not in case["file"]]
 
 
 @pytest.mark.parametrize("case", READING, ids=lambda case: case["file"])
 def test_reading(case):
     data, right = read(CASES / case["file"]), case["right"]
+    if case["file"].startswith("r05"):  # NA among labels is ambiguous: the default is stated, and one switch undoes it
+        assert "“region”, “NA” is taken as missing" in data.notes[0]
+        (switch,) = data.reading.alternatives
+        data = read(CASES / case["file"], **{switch.option: switch.value})
     assert data.rows == right["rows"]
     assert [column.name for column in data.columns] == right["columns"]
     assert {column.name: column.kind for column in data.columns} == right["kinds"]

@@ -1,31 +1,17 @@
+import csv
+import gzip
+import io
+
 import numpy as np
 import pytest
 
-from tests.helpers import read, sample
+from tests.helpers import cells, kinds, sample
 from workbench.core.errors import Refusal
-from workbench.data.options import Unclear
+from workbench.core.reading import Unclear
 from workbench.data.samples import SAMPLES
 
 PENGUINS = SAMPLES["penguins"].path.read_text("utf-8")
 HEADER, BODY = PENGUINS.split("\n", 1)
-
-
-@pytest.fixture
-def parse(tmp_path):
-    def parse(content, **options):
-        path = tmp_path / "file.csv"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read(path, **options)
-
-    return parse
-
-
-def cells(data):
-    return {column.name: [column.cell(row) for row in range(data.rows)] for column in data.columns}
-
-
-def kinds(data):
-    return [column.kind for column in data.columns]
 
 
 RESAVINGS = {
@@ -53,6 +39,12 @@ RESAVINGS = {
     "header again": PENGUINS.replace("\nChinstrap", f"\n{HEADER}\nChinstrap", 1),
     "letter case": PENGUINS.replace("Adelie", "ADELIE", 20),
     "thousands marks": PENGUINS.replace(",3750,", ',"3,750",'),
+    "title with a comma": "Palmer penguins, all three islands\n" + PENGUINS,
+    "footnote with commas": PENGUINS
+    + "Source: Gorman, Williams, Fraser, Horst, Hill, Palmer, LTER, Antarctica, 2014\n",
+    "means and deviations": PENGUINS + "\nMean,,43.9,17.2,201,4202,,\nSD,,5.5,2.0,14,802,,\n",
+    "unnamed totals": PENGUINS + ",,15021.3,5865.7,68713,1437000,,\n",
+    "gzipped": gzip.compress(PENGUINS.encode()),
     "code fence": f"```csv\n{PENGUINS}```\n",
 }
 
@@ -87,6 +79,31 @@ def test_one_foreign_letter_in_a_short_file_survives(parse, word, encoding):
         ("m;l\n3.750;39,1\n4.200;40\n", {"m": ["3750", "4200"], "l": ["39.1", "40"]}),
         ("firm,n\nBP,3\nShell,4\nTotal,9\nEni,2\n", {"firm": ["BP", "Shell", "Total", "Eni"], "n": list("3492")}),
         ('t,n\n"two\nlines",1\n"a ""b""",2\n', {"t": ["two\nlines", 'a "b"'], "n": ["1", "2"]}),
+        (
+            'id,to\n1,"a; b"\n2,"c; d"\n3,"e; f"\n4,"g; h"\n5,"i; j"\n',
+            {"id": list("12345"), "to": ["a; b", "c; d", "e; f", "g; h", "i; j"]},
+        ),
+        ("n,tools\n" + "2,R;C\n3,R|Go;C\n" * 4, {"n": ["2", "3"] * 4, "tools": ["R;C", "R|Go;C"] * 4}),
+        ("1,5;2,5\n3,5;4,25\n", {"column 1": ["1.5", "3.5"], "column 2": ["2.5", "4.25"]}),
+        ("who,n\nA,absent\nB,5\nC,6\nD,7\n", {"who": list("ABCD"), "n": ["", "5", "6", "7"]}),
+        ("Poll, spring term\nwho,n\nA,4\nB,5\n", {"who": ["A", "B"], "n": ["4", "5"]}),
+        ("land,2022,2021\nA,5.1,6\nB,4,7\n", {"land": ["A", "B"], "2022": ["5.1", "4"], "2021": ["6", "7"]}),
+        ("land,2022\nA,5.1\nB,4\n", {"land": ["A", "B"], "2022": ["5.1", "4"]}),
+        ("0,1\n1.5,2.6\n0.5,1.1\n", {"0": ["1.5", "0.5"], "1": ["2.6", "1.1"]}),
+        ("1,2,3\n4,5,6\n7,8,9\n", {"column 1": list("147"), "column 2": list("258"), "column 3": list("369")}),
+        ("r,n\n" + "good,8\npoor,2\naverage,5\n" * 3, {"r": ["good", "poor", "average"] * 3, "n": list("825") * 3}),
+        ("a,b\n0,1\n1,0\n0,0\n0,0\n1,1\n", {"a": list("01001"), "b": list("10001")}),
+        ("co,n\nShell,380\nBP,240\nTotal,200\n", {"co": ["Shell", "BP", "Total"], "n": ["380", "240", "200"]}),
+        ("g,n\nA,1\nB,2\nC,4\nTotal,7\nAverage,2.3\n", {"g": list("ABC"), "n": list("124")}),
+        ("g,n\nA,1\nA,2\nA Total,3\nB,4\nB,5\nB Total,9\nGrand Total,12\n", {"g": list("AABB"), "n": list("1245")}),
+        ("# a b\n1.0 2.5\n4.0 5.5\n", {"a": ["1", "4"], "b": ["2.5", "5.5"]}),
+        ('n,d\n1,"5 inch\n2,b\n3,"7 inch\n', {"n": list("123"), "d": ['"5 inch', "b", '"7 inch']}),
+        ("a,b\nx,1\ny,2\nSource: ONS, 2020\n", {"a": ["x", "y"], "b": ["1", "2"]}),
+        ("t,v\nsec,rpm\n1,200\n2,300\n", {"t": ["1", "2"], "v": ["200", "300"]}),
+        ("weight\n5 kg\n7 kg\n9 kg\n", {"weight": list("579")}),
+        ("when\n1 Jan 2024\n2 Feb 2024\n", {"when": ["2024-01-01", "2024-02-02"]}),
+        ("name\nSmith, John\nDoe, Jane\n", {"name": ["Smith, John", "Doe, Jane"]}),
+        ("who,n\nAnn,1\nBob,2\nMary Jane,\n", {"who": ["Ann", "Bob", "Mary Jane"], "n": ["1", "2", ""]}),
         ("ok,n\nTrue,1\nFalse,2\nTrue,3\n", {"ok": ["True", "False", "True"], "n": ["1", "2", "3"]}),
     ],
 )
@@ -147,6 +164,14 @@ def test_identifiers(parse, content, identifiers):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "not a text file"),
         ('a,b\n1,x\n2,"cut', "quotation mark in row 3"),
         ("a,b\n1,x\n2,Smith, J\n3,y\n", "Row 3 has more cells"),
+        ("city,pop\nA,12,500\nB,13,200\n", "Row 2 has more cells"),
+        ('n,d\n1,"a, b\n2,c\n3,"d, e"\n', "quotation mark in row 2"),
+        ("a;b\n" + "1;2\n" * 400 + "3;1.000\n", "row 402, could be 1 or 1000"),
+        (PENGUINS[: PENGUINS.index("Gentoo") + 21], "may be cut off"),
+        (PENGUINS[: PENGUINS.rindex("Gentoo") + 3], "may be cut off"),
+        (gzip.compress(PENGUINS.encode())[:-50], "cut short"),
+        ('[{"a": 1, "b": 2}]', "JSON"),
+        (b"%PDF-1.7 and so on", "PDF"),
         ("a,b\n" + "1,x\n" * 999 + "2,p,q,r,s\n", "Row 1,001 has more cells"),
         ("a\n" + "1\n" * 10_000_001, "the limit is 10,000,000"),
     ],
@@ -184,3 +209,75 @@ def test_every_sample_loads_with_its_credit_and_columns(name, rows):
     assert data.rows == rows
     assert data.credit
     assert {*data.starting_features, data.starting_target} - {None} <= {column.name for column in data.columns}
+
+
+def test_short_rows_are_named(parse):
+    assert "Too few cells in row 3" in parse("a,b,c\n1,2,3\n4,5\n6,7,8\n").notes[0]
+    assert [parse("a,b,c\n1,2,3\n6,7,8\n4,5", short_last_row=choice).rows for choice in ("keep", "drop")] == [3, 2]
+
+
+def test_measurements_with_a_recurring_mark_stay_numeric_and_other_mixtures_are_named(parse):
+    numbers = "".join(f"{at}.5\n" for at in range(30))
+    assert parse(f"x\n{numbers}" + "<0.1\n" * 10).column("x").missing == 10
+    mixed = parse(f"x\n{numbers}" + "".join(f"A/{at}\n" for at in range(10)))
+    assert "“A/0” (row 32)" in mixed.notes[0]
+    assert parse(f"x\n{numbers}A/1\nB\nC\nD\nE\n", kinds=mixed.reading.alternatives[0].value).column("x").missing == 5
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        ("miasto,n\nŁódź,1\n".encode("cp1250"), {"encoding": "cp1250"}, {"miasto": ["Łódź"], "n": ["1"]}),
+        ("a:b\n1:2\n", {"separator": ":"}, {"a": ["1"], "b": ["2"]}),
+        ("a,b\nc,d\ne,f\n", {"header_row": 2}, {"c": ["e"], "d": ["f"]}),
+        ("a,b\nc,d\n", {"header_row": 0}, {"column 1": ["a", "c"], "column 2": ["b", "d"]}),
+        ("n,g\n-999,none\n2,NA\n", {"missing_marks": ("-999", "none")}, {"n": ["", "2"], "g": ["", "NA"]}),
+        ("g\nOak\noak\nOak\n", {"letter_case": "keep"}, {"g": ["Oak", "oak", "Oak"]}),
+        ("v\n1.10\n1.1\n", {"kinds": {"v": "categorical"}}, {"v": ["1.10", "1.1"]}),
+        ("d\n45292\n45293.5\n", {"kinds": {"d": "date"}}, {"d": ["2024-01-01", "2024-01-02 12:00:00"]}),
+        ("d\n20240131\n20240201\n", {"kinds": {"D": "date"}}, {"d": ["2024-01-31", "2024-02-01"]}),
+        ("z\n007\n010\n", {"kinds": {"z": "numeric"}}, {"z": ["7", "10"]}),
+    ],
+)
+def test_options_overrule_the_guesses(parse, content, options, expected):
+    assert cells(parse(content, **options)) == expected
+
+
+def test_what_was_decided_is_said(parse):
+    reading = parse(("Title\n" + RESAVINGS["semicolons and decimal commas"]).encode("utf-16")).reading
+    assert reading.summary() == "Text, UTF-16, semicolon-separated, header in row 2, decimal comma"
+
+
+@pytest.mark.parametrize("label_first", [True, False])
+def test_labelled_sentences_with_loose_quotation_marks(parse, label_first):
+    texts = [
+        '"Call me, he said and left the room',
+        "It was a dark, stormy night, truly",
+        'She said "no" and meant it too',
+        "What a day it has been, friends",
+    ]
+    rows = [
+        (label, text) if label_first else (text, label) for label, text in zip(["ham", "spam"] * 2, texts, strict=True)
+    ]
+    sentences = parse("".join("\t".join(row) + "\n" for row in rows)).columns[label_first]
+    assert sentences.holds_sentences
+    assert sentences.cells(slice(None)) == texts
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_table_written_by_the_csv_module_reads_back(parse, seed):
+    random = np.random.default_rng(seed)
+    rows, words = int(random.integers(6, 40)), ["oak", "red, ripe", 'the "best"', "a;b", "größe", "it's", "x|y"]
+    makers = (
+        lambda: [repr(value).removesuffix(".0") for value in (random.normal(size=rows) * 100).round(2).tolist()],
+        lambda: [str(value) for value in random.integers(-50, 5000, size=rows)],
+        lambda: random.choice(random.choice(words, 2), size=rows).tolist(),
+        lambda: [str(np.datetime64("2020-01-01") + day) for day in random.integers(2000, size=rows)],
+    )
+    table = {
+        f"name {at}": makers[kind]() for at, kind in enumerate([0, *random.integers(4, size=random.integers(1, 5))])
+    }
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=random.choice(list(",;\t|")), quoting=int(random.integers(2)))
+    writer.writerows([table, *zip(*table.values(), strict=True)])
+    assert cells(parse(file.getvalue().encode(random.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])))) == table

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler, StandardScaler
 
-from tests.helpers import CASES, blobs, read, run, sample, table
+from tests.helpers import CASES, blobs, read, recipe, run, sample, table
 from workbench.core.errors import Refusal
+from workbench.data.binning import Binning
 from workbench.data.testing import Testing, deal_folds, hold_out
+from workbench.methods import METHODS
 
 
 def gappy():
@@ -87,3 +89,37 @@ def test_impossible_choices_name_their_cause(method, data, choices, cause):
 def test_values_whose_squares_would_overflow_are_refused():
     with pytest.raises(Refusal, match="too large"):
         run("kmeans", table([[1e200], [2e200], [3e200]]))
+
+
+def test_equal_width_bins_equal_scikit_learns_and_come_from_the_training_rows():
+    x, y = blobs(200, 2)
+    problem = run("cart", table(x, y), binning=Binning("width", 6)).problem
+    fitted = KBinsDiscretizer(6, encode="ordinal", strategy="uniform").fit(x[problem.train.rows])
+    np.testing.assert_allclose(problem.edges["x0"], fitted.bin_edges_[0][1:-1])
+    assert np.array_equal(problem.test.x, fitted.transform(x[problem.test.rows]))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_equal_frequency_bins_are_as_even_as_the_rows_allow(seed):
+    random = np.random.default_rng(seed)
+    values, bins = random.exponential(size=random.integers(20, 200)), int(random.integers(2, 12))
+    counts = np.bincount(np.searchsorted(Binning("frequency", bins).edges(values), values))
+    assert (len(counts), np.ptp(counts) <= 1) == (bins, True)
+
+
+def test_equal_values_share_a_bin_and_bins_are_named_by_their_edges():
+    values = [[0.0]] * 8 + [[1.0], [3.0]]
+    problem = run("cart", table(values, [0, 1] * 5), binning=Binning("frequency", 10), testing=Testing("none")).problem
+    assert list(problem.features[0].levels) == ["≤ 0.5", "0.5 to 2", "> 2"]
+    assert not len(Binning("width").edges(np.ones(5))) + len(Binning("frequency").edges(np.ones(5)))
+
+
+def test_a_coordinate_named_y_is_not_the_target(parse):
+    assert recipe("cart", parse("x,y,colour\n" + "1,2,red\n2,1,blue\n" * 3)).preparation.target == "colour"
+
+
+def test_a_change_of_method_and_back_restores_the_features(parse):
+    first = recipe("kmeans", parse("a,b,rooms\n" + "1.5,2.5,3\n2.5,1.5,4\n" * 3))
+    tree = first.with_method(METHODS["cart"], METHODS["cart"].defaults)
+    assert tree.preparation.target == "rooms"
+    assert tree.with_method(first.method, first.parameters) == first

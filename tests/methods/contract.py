@@ -4,7 +4,7 @@ import numpy as np
 
 from tests.helpers import blobs, recipe, table
 from workbench.core.method import Takes
-from workbench.data.images import image_set
+from workbench.data.images import image_set, label_column
 
 
 def ordinary_data():
@@ -28,5 +28,5 @@ AWKWARD_DATA = {
 
 
 def contract_recipe(method, x, y, parameters=None):
-    data = image_set("images", [x], [y]) if method.takes is Takes.IMAGES else table(x, y)
+    data = image_set("images", [x], label_column([y])) if method.takes is Takes.IMAGES else table(x, y)
     return recipe(method.id, data, parameters, scale="none")

@@ -26,7 +26,7 @@ def snapshot(step):
 def test_the_same_recipe_gives_the_same_steps_and_they_never_change(method):
     recipe = contract_recipe(method, *ordinary_data())
     finished = execute(recipe)
-    steps = method.run(finished.problem, recipe.parameters, np.random.default_rng(recipe.seed), Progress())
+    steps = method.run(finished.problem, recipe.parameters, recipe.random(), Progress())
     assert [snapshot(step) for step in steps] == [snapshot(step) for step in finished.steps]
 
 

@@ -21,7 +21,7 @@ def test_agrees_with_scikit_learn_from_the_same_start(seed):
     assert last.objective == pytest.approx(expected.inertia_)
 
 
-@pytest.mark.parametrize("start", ["kmeans++", "random", "first"])
+@pytest.mark.parametrize("start", ["kmeans++", "random", "farthest", "first"])
 @pytest.mark.parametrize("seed", range(3))
 def test_every_step_reports_its_true_distortion_and_none_raises_it(start, seed):
     x = np.random.default_rng(seed).integers(5, size=(200, 2)).astype(float)
@@ -34,7 +34,7 @@ def test_every_step_reports_its_true_distortion_and_none_raises_it(start, seed):
 
 def test_assigning_and_moving_are_separate_steps():
     actions = [step.action for step in run("kmeans", sample("penguins")).steps]
-    assert actions == ["Choose centres", *["Assign points", "Move centres"] * 3, "Assign points", "Finish"]
+    assert actions == ["Choose centres", *["Assign points", "Move centres"] * 11, "Assign points", "Finish"]
 
 
 def test_an_emptied_cluster_is_given_a_row_and_says_so():

@@ -73,7 +73,7 @@ def test_centres_are_added_and_removed_by_mouse_and_by_keys(app):
     assert pixel_of_centre(app, 0).x() - before.x() == pytest.approx(16)
     app.press(Key.Key_Delete)
     app.press(Key.Key_End)
-    assert set(app.workspace.moment().step.clusters()) == {1, 2, 3}
+    assert set(app.workspace.sight().step.clusters()) == {1, 2, 3}
 
 
 def test_more_features_offer_components_or_axes_without_running_again(app):
@@ -91,7 +91,7 @@ def test_a_hundred_thousand_points_are_all_drawn_in_their_colours(app, tmp_path)
     app.open(tmp_path / "big.csv")
     plot = app.view.plot
     image, corner = plot.grab().toImage(), plot.box.scenePos()
-    clusters = app.workspace.moment().step.clusters()
+    clusters = app.workspace.sight().step.clusters()
     for at in range(3):
         outermost = np.flatnonzero(clusters == at)[plot.dots.plane.points[1, clusters == at].argmin()]
         x, y = plot.frame.pixels(plot.dots.plane.points[:, outermost]) + np.array(corner.toTuple())
@@ -184,7 +184,7 @@ def test_the_table_shows_the_rows_with_their_cluster(app):
     app.press(Key.Key_End)
     app.press(Key.Key_2, Qt.KeyboardModifier.ControlModifier)
     model = app.view.model
-    cluster = str(app.workspace.moment().step.clusters()[3] + 1)
+    cluster = str(app.workspace.sight().step.clusters()[3] + 1)
     assert [model.data(model.index(3, at)) for at in range(4)] == [cluster, "Adelie", "Torgersen", "–"]
 
 

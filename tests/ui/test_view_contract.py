@@ -42,8 +42,18 @@ def test_every_offered_view_draws_every_kind_of_step(qtbot, method):
         selection = Selection(run.recipe.data.columns[-1].values == 0)
         for index in {type(step): at for at, step in enumerate(run.steps)}.values():
             lens = Lens(selection=selection) if index % 2 else Lens(axes="components", colour_by_class=True)
-            moment = Moment(run, index, len(run.steps), True, run.recipe.parameters, lens, Cache())
-            for kind in (view for view in VIEWS if isinstance(moment.step, view.offer)):
+            moment = Moment(
+                run.recipe.data,
+                run.recipe.preparation,
+                lens,
+                Cache(),
+                run,
+                index,
+                len(run.steps),
+                True,
+                run.recipe.parameters,
+            )
+            for kind in (view for view in VIEWS if view.fits(moment)):
                 if kind not in views:
                     views[kind] = kind(Workspace())
                     qtbot.addWidget(views[kind])

@@ -50,7 +50,7 @@ def test_keys_buttons_and_scrubber_move_the_step_and_its_lit_line(app):
         (lambda: app.click("Last step"), last, "Stop"),
         (lambda: app.click("Step back"), last - 1, "Assign"),
         (lambda: app.press(Key.Key_Home), 0, "Choose"),
-        (lambda: app.click("Step"), last // 2, "Assign"),
+        (lambda: app.click("Step"), last // 2, "Move"),
     ):
         act()
         assert app.player.index == index
@@ -123,7 +123,7 @@ def test_an_impossible_setting_says_why_and_keeps_the_picture(app):
     wait(0.05)
     assert "only 56 distinct points" in app.window.model.notice.message.text()
     assert app.workspace.run is run
-    assert "last settings" in app.stage.activity.status.text()
+    assert "last run" in app.stage.activity.status.text()
     app.type_into(app.control("Clusters, k", QSpinBox), "2")
     assert not app.window.model.notice.isVisible()
     assert len(app.view.plot.places) == 2
@@ -224,3 +224,28 @@ def test_users_text_is_never_read_as_markup(app, tmp_path):
 def test_help_lists_the_keys(app):
     app.press(Key.Key_F1)
     assert {"Space", "Play or pause"} <= {label.text() for label in app.window.findChild(QDialog).findChildren(QLabel)}
+
+
+def test_space_still_plays_after_the_focused_picture_has_gone(app):
+    app.choose("Method", "Decision tree (CART)")
+    app.click(app.view.diagram, QPointF(3, 3))
+    app.view.diagram.setFocus()
+    app.choose("Method", "k-means")
+    app.press(Key.Key_Space)
+    assert app.player.playing
+    assert not app.workspace.recipe.edits
+
+
+def test_a_sample_opened_again_gives_the_same_run(app):
+    first = [step.explain() for step in app.workspace.run.steps]
+    app.choose("Data", "Iris")
+    app.choose("Data", "Penguins")
+    assert [step.explain() for step in app.workspace.run.steps] == first
+
+
+def test_a_picture_of_other_settings_is_faded_and_takes_no_edits(app):
+    app.choose("Data", "Old Faithful")
+    app.choose("Method", "Decision tree (CART)")
+    wait_until(app.stage.veil.isVisible)
+    app.press(Key.Key_A)
+    assert (app.workspace.recipe.method.id, app.workspace.recipe.edits) == ("cart", ())

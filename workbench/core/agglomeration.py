@@ -25,15 +25,15 @@ class Linkage(Protocol):
     def merge(self, first: Ints, second: Ints) -> None: ...
 
 
-# From distinct points and how many rows stand on each.
-LinkageFactory = Callable[[Floats, Floats, Progress], Linkage]
+# From the data, one row of each distinct value, and how many rows have that value.
+LinkageFactory = Callable[[Array, Ints, Floats, Progress], Linkage]
 
 
 def agglomerate(x: Array, make_linkage: LinkageFactory, progress: Progress) -> MergeLog:
     progress.report("Finding equal rows")
     merges = _Merges(len(x))
     rows = _merge_equal_rows(x, merges, progress)
-    linkage = make_linkage(x[rows].astype(np.float64, copy=False), merges.sizes_at(rows), progress)
+    linkage = make_linkage(x, rows, merges.sizes_at(rows), progress)
     live = stale = np.arange(len(rows))
     partner, height = live.copy(), np.zeros(len(rows))
     # A fixed shuffle decides between tied pairs. Going by row number would merge one pair a round on a grid.

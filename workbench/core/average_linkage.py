@@ -2,32 +2,39 @@
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, blocks
+from workbench.core.arrays import Array, Floats, Ints, blocks
 from workbench.core.parallel import gather, stream
 from workbench.core.progress import Progress
 
 CELLS_PER_BLOCK = 2**19
 
 
+def average_of_points(x: Array, rows: Ints, sizes: Floats, progress: Progress) -> "AverageLinkage":
+    from scipy.spatial.distance import cdist
+
+    points, count = x[rows].astype(np.float64, copy=False), len(rows)
+    table = np.empty((count, count))
+
+    def measure(block: slice) -> float:
+        cdist(points[block], points, out=table[block])
+        return float(block.stop / count)
+
+    for done in stream(measure, blocks(count, min(CELLS_PER_BLOCK, 2**24 // points.shape[1]) // count), progress):
+        progress.report("Measuring distances", done)
+    return AverageLinkage(table, sizes, progress)
+
+
+def average_of_distances(distances: Array, rows: Ints, sizes: Floats, progress: Progress) -> "AverageLinkage":
+    return AverageLinkage(distances[np.ix_(rows, rows)], sizes, progress)
+
+
 class AverageLinkage:
-    """The height of a merge is the mean distance over all |A| · |B| pairs of rows."""
+    """The height of a merge is the mean distance over all |A| · |B| pairs of rows. It uses up the table."""
 
-    def __init__(self, points: Floats, sizes: Floats, progress: Progress) -> None:
-        from scipy.spatial.distance import cdist
-
-        count = len(points)
-        self._sizes, self._progress = sizes, progress
-        self._table = np.empty((count, count))
-        self._live = np.ones(count, bool)
-
-        def measure(block: slice) -> float:
-            cdist(points[block], points, out=self._table[block])
-            return float(block.stop / count)
-
-        parts = blocks(count, min(CELLS_PER_BLOCK, 2**24 // points.shape[1]) // count)
-        for done in stream(measure, parts, progress):
-            progress.report("Measuring distances", done)
-        np.fill_diagonal(self._table, np.inf)
+    def __init__(self, table: Floats, sizes: Floats, progress: Progress) -> None:
+        self._table, self._sizes, self._progress = table, sizes, progress
+        self._live = np.ones(len(table), bool)
+        np.fill_diagonal(table, np.inf)
 
     def _blocks(self, rows: int) -> list[slice]:
         return blocks(rows, CELLS_PER_BLOCK // len(self._table))

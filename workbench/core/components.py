@@ -26,3 +26,15 @@ def principal_axes(centred: Array, count: int) -> tuple[Floats, Floats]:
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
     total = float(np.einsum("ij,ij->i", centred, centred).sum(dtype=np.float64))
     return axes, variances[::-1][:count].clip(0) / (total or 1)
+
+
+def classical_scaling(distances: Floats, most: int = 64) -> Floats:
+    """Coordinates, most telling first, whose Euclidean distances are as near the given ones as can be."""
+    products = -0.5 * (distances / (distances.max() or 1)) ** 2
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
+    axes = principal_axes(products, min(most, len(products)))[0]
+    strengths = np.einsum("ij,ij->j", axes, products @ axes)
+    real = np.argsort(-strengths)[: max(1, np.count_nonzero(strengths > 1e-10 * np.abs(strengths).max()))]
+    coordinates: Floats = axes[:, real] * np.sqrt(strengths[real].clip(0)) * distances.max()
+    return coordinates

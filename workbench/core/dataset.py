@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.core.arrays import Array, Mask, frozen
 from workbench.core.errors import Refusal
+from workbench.core.reading import Reading
 from workbench.core.wording import ROWS, Noun, listing, quoted
 
 SECONDS_PER_DAY = 86_400
@@ -61,13 +62,14 @@ class Column:
         return 0 if self.values.dtype.kind == "u" else int(np.count_nonzero(self.gaps()))
 
     def cell(self, row: int) -> str:
-        """The value as text, or nothing for a gap."""
-        value = self.values[row]
+        return self.cells(slice(row, row + 1))[0]
+
+    def cells(self, rows: Array | slice) -> list[str]:
+        """The values as text, with nothing for a gap."""
         if self.coded:
-            return self.levels[value] if value >= 0 else ""
-        if np.isnan(value):
-            return ""
-        return spell_date(value) if self.kind is Kind.DATE else spell_exactly(value)
+            return [self.levels[code] if code >= 0 else "" for code in self.values[rows].tolist()]
+        spell = spell_date if self.kind is Kind.DATE else spell_exactly
+        return [spell(value) if value == value else "" for value in self.values[rows].tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +85,24 @@ class Dataset:
     own_test_rows: int = 0
     starting_features: tuple[str, ...] = ()
     starting_target: str | None = None
+    likely_target: str | None = None  # by the custom of its format
+    reading: Reading | None = None
+    # The columns after the row names are the rows' distances to each other.
+    is_distances: bool = False
+    # Painted or generated: the coordinates share one unit, so scaling would only distort them.
+    is_made: bool = False
+    canvas: tuple[float, float, float, float] | None = None  # left, right, bottom, top of a painting
+    # The data before a second file's test rows were added.
+    without_test_file: "Dataset | None" = None
 
     @property
     def rows(self) -> int:
         return len(self.columns[0].values)
+
+    @property
+    def pixels(self) -> int:
+        """How many of the leading columns are pixels."""
+        return 0 if self.images is None else int(self.images[0].size)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -109,3 +125,14 @@ class Dataset:
 
     def row_name(self, row: int) -> str:
         return (self.row_names.cell(row) if self.row_names else "") or f"row {row + 1:,}"
+
+    def row_text(self, row: int, most: int = 12) -> str:
+        """The row's first cells, a line each."""
+        cells = (
+            f"{column.name}: {column.cell(row)[:200] or 'missing'}" for column in self.columns[self.pixels :][:most]
+        )
+        return "\n".join([f"Row {row + 1:,}", *cells])
+
+    def label_first(self, at: int) -> Column:
+        """The columns in the order to show them: an image's label before its hundreds of pixels."""
+        return self.columns[(at + self.pixels) % len(self.columns)]

@@ -1,9 +1,9 @@
 """Prepared data: what a method is given."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from workbench.core.arrays import Array, Ints, frozen
+from workbench.core.arrays import Array, Floats, Ints, frozen
 from workbench.core.dataset import Dataset, spell_date
 from workbench.core.wording import number
 
@@ -57,6 +57,9 @@ class Problem:
     notes: tuple[str, ...] = ()
     rows_filled: int = 0
     rows_dropped: int = 0
+    edges: Mapping[str, Floats] = field(default_factory=dict)  # of the binned columns, in the file's units
+    # Between the training rows, where the data gives them. The features are then a map drawn from these.
+    distances: Floats | None = None
 
     @property
     def rows(self) -> int:

@@ -8,6 +8,7 @@ from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, run_starts
 from workbench.core.impurity import Impurity
 
 MOST_CATEGORIES_TRIED_IN_FULL = 10
+MOST_CLASS_ORDERS = 10
 
 
 class Level:
@@ -81,7 +82,7 @@ def best_subsets(level: Level, classes: Array, categories: Array) -> SubsetSplit
     """Divide each node's categories in two.
 
     Sorting them by one class's share and cutting that order is exact for two classes. With more, every
-    subset is tried up to MOST_CATEGORIES_TRIED_IN_FULL categories, and each class's order beyond.
+    subset is tried up to MOST_CATEGORIES_TRIED_IN_FULL categories, and the commonest classes' orders beyond.
     """
     firsts = run_starts(level.node_at << 32 | categories)
     sizes, nodes = np.diff(firsts, append=len(classes)), level.node_at[firsts]
@@ -104,7 +105,8 @@ def best_subsets(level: Level, classes: Array, categories: Array) -> SubsetSplit
 
     if not in_full.all():
         before = (np.cumsum(level.counts, axis=0) - level.counts)[nodes]
-        for leading in range(1 if class_count == 2 else class_count):
+        commonest = np.argsort(-level.counts.sum(axis=0), kind="stable")
+        for leading in commonest[: 1 if class_count == 2 else MOST_CLASS_ORDERS]:
             order = np.lexsort((counts[:, leading] / sizes, nodes))
             scores = _both_sides(level, np.cumsum(counts[order], axis=0) - before, level.counts[nodes])
             scores[starts + present - 1] = -np.inf

@@ -15,8 +15,8 @@ NEIGHBOURS_TRIED = (6, 24, 192)
 class WardLinkage:
     """The height of a merge is sqrt(2 |A| |B| / (|A| + |B|)) times the distance between the means."""
 
-    def __init__(self, points: Floats, sizes: Floats, progress: Progress) -> None:
-        self._means, self._sizes, self._progress = points - middle_row(points), sizes, progress
+    def __init__(self, x: Array, rows: Ints, sizes: Floats, progress: Progress) -> None:
+        self._means, self._sizes, self._progress = x[rows] - middle_row(x), sizes, progress
 
     def merge(self, first: Ints, second: Ints) -> None:
         self._sizes[first] += self._sizes[second]
@@ -80,11 +80,14 @@ class WardLinkage:
             floors /= half_inverses[own, None] + half_inverses
             floors[each, own] = np.inf
             best = floors.argmin(axis=1)
-            reached = costs(own, best)
+            reached = costs(own, best) * (1 - 8 * error)  # rivals that merely tie need no second look
             floors[each, best] = np.inf
             for row in np.flatnonzero(floors.min(axis=1) < reached):
                 rivals = np.append(best[row], np.flatnonzero(floors[row] < reached[row]))
                 best[row] = rivals[costs(own[row : row + 1], rivals).argmin()]
+            # Where all tie, as one-hot rows do, pairing neighbours lets a round merge many rather than one.
+            beside = np.minimum(own ^ 1, len(live) - 1)
+            best = np.where((beside != own) & (costs(own, beside) <= costs(own, best)), beside, best)
             partners: Ints = live[best]
             return partners
 

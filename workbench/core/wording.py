@@ -15,6 +15,7 @@ class Noun:
 
 
 ROWS = Noun("row", "rows")
+POINTS = Noun("point", "points")
 CLUSTERS = Noun("cluster", "clusters")
 
 
@@ -40,6 +41,20 @@ def tex(value: float, digits: int = 4) -> str:
     mantissa, _, exponent = number(value, digits).replace("−", "-").replace(",", "{,}").partition("e")
     mantissa = f"{{{mantissa}}}" if value < 0 else mantissa  # a sign, not a subtraction
     return rf"{mantissa} \cdot 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def tex_tuple(values: Sequence[float], most: int, digits: int = 4) -> str:
+    """Thin spaces group the digits, since commas part the values."""
+    shown = [tex(value, digits).replace("{,}", r"\,") for value in values[:most]] + [r"\ldots"] * (len(values) > most)
+    return f"({', '.join(shown)})"
+
+
+def brief(value: float, digits: int = 4) -> str:
+    """`number` for where room is short."""
+    if abs(value) < 1e7:
+        return number(value, digits)
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{number(float(mantissa), digits)}e{int(exponent)}"
 
 
 def percent(share: float, decimals: int = 1) -> str:

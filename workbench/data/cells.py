@@ -1,12 +1,13 @@
 """A column's cells before their kind is known. Each distinct text is parsed once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, spread_sample
+from workbench.core.dataset import spell_exactly
 from workbench.core.progress import Progress
 from workbench.data.dates import is_date, parse_date
 from workbench.data.numbers import is_gap_among_numbers, is_number, parse_number
@@ -74,8 +75,8 @@ class TextCells:
         return self.where(is_gap_among_numbers)
 
     def _worth_parsing(self, test: Callable[[str], bool]) -> bool:
-        given = (self.texts[code] for code in spread_sample(np.flatnonzero(~self.gaps_among_numbers), 200))
-        return any(map(test, given))
+        given = spread_sample(np.flatnonzero(~self.gaps_among_numbers), 200)
+        return 4 * sum(test(self.texts[code]) for code in given) >= max(1, len(given))
 
     def _parse(self, parse: Callable[[str], tuple[object, ...]]) -> TwoReadings:
         values, units = np.empty((len(self.texts), 2)), np.full(len(self.texts), "", object)
@@ -87,14 +88,27 @@ class TextCells:
         return TwoReadings(values, units)
 
     @cached_property
+    def as_numbers(self) -> TwoReadings:
+        """With a decimal point and with a decimal comma."""
+        return self._parse(parse_number)
+
+    @cached_property
+    def as_dates(self) -> TwoReadings:
+        """Day first and month first."""
+        return self._parse(parse_date)
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        return self._worth_parsing(is_number)
+
+    @cached_property
     def numbers(self) -> TwoReadings | None:
-        """With a decimal point and with a decimal comma; None unless the column is one of numbers."""
-        return self._if_mostly(self._parse(parse_number)) if self._worth_parsing(is_number) else None
+        """None unless the column is one of numbers."""
+        return self._if_mostly(self.as_numbers) if self.has_numbers else None
 
     @cached_property
     def dates(self) -> TwoReadings | None:
-        """Day first and month first; None unless the column is one of dates."""
-        return self._if_mostly(self._parse(parse_date)) if self._worth_parsing(is_date) else None
+        return self._if_mostly(self.as_dates) if self._worth_parsing(is_date) else None
 
     def strays(self, readings: TwoReadings) -> Mask:
         return ~readings.readable & ~self.gaps_among_numbers
@@ -102,9 +116,18 @@ class TextCells:
     def _if_mostly(self, readings: TwoReadings) -> TwoReadings | None:
         strays, readable = self.counts[self.strays(readings)], self.counts[readings.readable]
         given = strays.sum() + readable.sum()
-        # A few values of which one, such as "3+", keeps coming back are labels and not slips.
-        is_scale = len(readable) <= 10 and strays.max(initial=0) >= 3
-        return readings if strays.sum() <= max(0.1 * given, min(2, 0.25 * given)) and not is_scale else None
+        if len(readable) <= 10 and strays.max(initial=0) >= 3:
+            return None  # a few values of which one, such as "3+", keeps coming back are labels and not slips
+        few_marks = len(readable) > 10 and len(strays) <= 3  # such as "<0.1" among measurements
+        return readings if strays.sum() <= max((0.5 if few_marks else 0.1) * given, min(2, 0.25 * given)) else None
+
+    def without(self, marks: Collection[str]) -> "TextCells":
+        """With those texts made blank."""
+        if not any(text in marks for text in self.texts):
+            return self
+        known: dict[str, int] = {}
+        renamed = [known.setdefault("" if text in marks else text, len(known)) for text in self.texts]
+        return TextCells(np.array(renamed, np.int32)[self.codes], list(known), self.progress)
 
 
 # Floats are columns that a fast parser has already read as plain numbers, with NaN in the gaps.
@@ -115,6 +138,13 @@ def blanks(cells: Cells) -> Mask:
     if isinstance(cells, TextCells):
         return cells.codes == cells.texts.index("") if "" in cells.texts else np.zeros(len(cells), bool)
     return np.isnan(cells)
+
+
+def as_text(cells: Cells, progress: Progress) -> TextCells:
+    if isinstance(cells, TextCells):
+        return cells
+    values, codes = np.unique(cells, return_inverse=True)
+    return TextCells(codes, [spell_exactly(value) if value == value else "" for value in values.tolist()], progress)
 
 
 class TextCollector:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from workbench.core.errors import Refusal
 from workbench.core.problem import Feature
 from workbench.core.progress import Progress
 from workbench.core.wording import quoted
+from workbench.data.binning import Binning, bin_names
 
 # Squares of values beyond these bounds would overflow or vanish.
 LARGEST_VALUE, SMALLEST_SPREAD = 1e100, 1e-100
@@ -27,18 +28,29 @@ class Encoder:
     one_hot: bool
     # The training rows' classes, where gaps are filled within the class.
     classes: Ints | None
+    binning: Binning | None
     progress: Progress
+    edges: dict[str, Floats] = field(default_factory=dict)  # of the columns binned so far
 
     def encode(self, column: Column) -> Iterator[tuple[Feature, Array]]:
         values = column.values[self.rows]
         if column.missing:
             values = self._filled(column, values)
+        if self.binning and not column.coded:
+            edges = self.edges[column.name] = self.binning.edges(values[: self.training].astype(np.float64))
+            values = np.searchsorted(edges, values)
+            column = Column(column.name, Kind.CATEGORICAL, values, bin_names(edges, column.kind is Kind.DATE))
         if not column.coded:
             yield self._scaled(column, values.astype(np.float64, copy=False))
         elif self.one_hot:
             for code, level in enumerate(column.levels):
                 self.progress.check()
-                yield Feature(f"{column.name} = {level}", scale=1 / ONE_HOT), (values == code) * ONE_HOT
+                yield (
+                    Feature(
+                        f"{column.name} {level}" if level[:1] in "≤>" else f"{column.name} = {level}", scale=1 / ONE_HOT
+                    ),
+                    (values == code) * ONE_HOT,
+                )
         else:
             yield Feature(column.name, levels=column.levels), values
 

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_high
 
+from workbench.core.errors import Refusal
+from workbench.core.wording import ROWS
 from workbench.data.dates import is_date
 from workbench.data.numbers import is_gap_among_numbers, is_number, parse_number
 
 Row = list[str]
 
 MOST_ROWS_ABOVE_DATA = 60
+REMARK = re.compile(
+    r"# |// |```|---|===|©|\* |(?:data )?(?:sources?|notes?|quelle|exported|generated|created|copyright)\b[^:]{0,20}:",
+    re.IGNORECASE,
+)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[^\w\s]{1,2}|°\s?[cfk]|(?:in )?(?:[kcmµun]?(?:m|g|s|l|v|w|pa|hz|mol)[²³23]?|min|h|ft|in|lbs?"
     r"|mph|eur|usd|gbp|years?|days?|yyyy|units?|counts?|grams?|percent)(?:/\w+[²³]?)?",
@@ -26,24 +32,32 @@ class Heading:
     notes: tuple[str, ...]
 
 
-def find_heading(rows: list[Row]) -> Heading:
-    """`rows` are stripped, equally long and not all blank."""
+def find_heading(rows: list[Row], header_row: int | None = None) -> Heading:
+    """`rows` are stripped, equally long and not all blank. A given `header_row` counts from 1; 0 is none."""
     used = [at for at, row in enumerate(rows) if any(row)]
     body = [rows[at] for at in used[len(used) // 2 :]][:50]
-    amounts = [at for at, cells in enumerate(zip(*body, strict=True)) if _mostly_amounts(cells)]
     usual = median_high(_filled(row) for row in body)
+    body = [row for row in body if 2 * _filled(row) >= usual and not REMARK.match(row[0])] or body
+    amounts = [at for at, cells in enumerate(zip(*body, strict=True)) if _mostly_amounts(cells)]
     top = used[:MOST_ROWS_ABOVE_DATA]
     corner = any(row[0] for row in body)  # a header may leave the cell above the row names empty
     enough = max(min(2, usual), 0.6 * usual)
     full = [at for at in top if _filled(rows[at]) + (corner and not rows[at][0]) >= enough] or top
-    header = _worded_header(rows, full, amounts)
-    if header is None and _is_header(rows[full[0]], [rows[at] for at in used if at > full[0]], amounts):
-        header = full[0]
+    notes = []
+    if header_row is not None:
+        header = header_row - 1 if header_row else None
+        if header is not None and header not in used:
+            raise Refusal(f"Row {header_row:,} cannot be the header: it is blank, or too far down.")
+    else:
+        header = _worded_header(rows, full, amounts)
+        if header is None and _is_header(rows[full[0]], [rows[at] for at in used if at > full[0]], amounts):
+            header = full[0]
+            if amounts and all(_is_amount(cell) for cell in rows[header] if cell):
+                notes.append(f"Row {header + 1} is taken as the header, although it holds numbers.")
 
     start = full[0] if header is None else header
-    notes = []
     if skipped := sum(at < start for at in used):
-        notes.append(f"Skipped {skipped} {'row' if skipped == 1 else 'rows'} of text above the table.")
+        notes.append(f"Skipped {ROWS.count(skipped)} above the table.")
     if header is None:
         return Heading(None, start, (*notes, "There is no header row, so the columns are numbered."))
     following = next((at for at in used if at > header), None)
@@ -74,19 +88,18 @@ def _is_units_row(row: Row, amounts: list[int]) -> bool:
     if any(map(_is_amount, over_amounts)) or not any(map(_is_word, over_amounts)):
         return False
     given = [cell for cell in row if not is_gap_among_numbers(cell)]
-    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in given) > len(given)
+    only_over_amounts = len(given) == sum(map(_is_word, over_amounts)) > 1
+    return only_over_amounts or 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in given) > len(given)
 
 
 def _worded_header(rows: list[Row], full: list[int], amounts: list[int]) -> int | None:
-    """The last and fullest row that has words over the columns of numbers, before the numbers begin."""
+    """The first row with words over the columns of numbers, unless it turns out to be part of a preamble."""
     header, data_rows = None, 0
     for at in full:
         row = rows[at]
         words = sum(_is_word(row[column]) for column in amounts)
         if words > sum(_is_amount(row[column]) for column in amounts):
-            if header is None or not (
-                _filled(row) < _filled(rows[header]) or row == rows[header] or _is_units_row(row, amounts)
-            ):
+            if header is None or _gives_way(rows, header, at):
                 header, data_rows = at, 0
         elif not row[0].endswith(":") and _filled(row) >= max(map(_filled, rows[at : at + 8])):
             data_rows += 1
@@ -95,31 +108,48 @@ def _worded_header(rows: list[Row], full: list[int], amounts: list[int]) -> int 
     return header
 
 
+def _gives_way(rows: list[Row], header: int, later: int) -> bool:
+    spare = _filled(rows[later]) - _filled(rows[header])
+    if spare:
+        return spare > (not rows[header][0])
+    is_remark = rows[header][0].endswith(":") or bool(REMARK.match(rows[header][0]))
+    return is_remark or not any(rows[later - 1]) or _filled(rows[later]) == 1
+
+
 def _is_header(row: Row, below: list[Row], amounts: list[int]) -> bool:
     """For a first row that does not simply have words over numbers."""
     labels = [at for at, cell in enumerate(row) if cell and at not in amounts]
     recurring = sum(any(other[at] == row[at] for other in below if other != row) for at in labels)
     if not amounts:
         return 2 * recurring < len(labels)
-    if any(_is_word(row[at]) for at in amounts):
+    if recurring or any(_is_word(row[at]) for at in amounts):
         return not recurring
-    # Years, or 0, 1, 2, ...: numbers as names rise in even steps.
-    names = [parse_number(row[at]).with_point for at in amounts if row[at]]
+    named = [at for at in amounts if row[at]]
+    if named and all(is_date(row[at]) for at in named):
+        return not any(is_date(other[at]) for other in below[:5] for at in named)
+    # Numbers that name columns, such as years or 0, 1, 2, are whole, in order, and unlike the numbers below.
+    names = [parse_number(row[at]).with_point for at in named]
     steps = {second - first for first, second in pairwise(names)}
-    if recurring or len(names) < 2:
+    if not names or any(name % 1 != 0 for name in names) or (steps and min(steps) <= 0 <= max(steps)):
         return False
-    if all(is_date(row[at]) for at in amounts):
-        return not any(is_date(other[at]) for other in below[:5] for at in amounts)
-    years = all(1800 <= name <= 2100 and name % 1 == 0 for name in names) and min(steps) > 0
-    if years:
-        return not all(1800 <= parse_number(other[at]).with_point <= 2100 for other in below[:5] for at in amounts)
-    return steps == {1} and names[0] in (0, 1) and (len(names) > 2 or not row[0]) and _unlike(row, below, amounts)
+    counts_up = steps == {1} and names[0] in (0, 1)
+    if counts_up and (len(names) > 10 or (len(names) > 2 and len(names) < len(row))):
+        return True
+    are_years = all(1800 <= name <= 2100 for name in names)
+    unlike = sum(
+        _stands_apart(name, [other[at] for other in below[:50]], counts_up)
+        for at, name in zip(named, names, strict=True)
+    )
+    return unlike == len(names) and (are_years or counts_up or len(names) > 2)
 
 
-def _unlike(row: Row, below: list[Row], amounts: list[int]) -> bool:
-    """Whether the rows below hold something else than the same few small numbers, as ratings would."""
-    own = {row[at] for at in amounts}
-    return any(other[at] not in own and not other[at].isdigit() for other in below for at in amounts) or len(own) > 10
+def _stands_apart(name: float, cells: list[str], counts_up: bool) -> bool:
+    values = [value for cell in cells if (value := max(parse_number(cell)[:2], key=lambda v: v == v)) == value]
+    if not values:
+        return False
+    reach = 2 * (max(values) - min(values)) + 2
+    is_far = not min(values) - reach <= name <= max(values) + reach
+    return is_far or (counts_up and sum(value % 1 > 0 for value in values) > 0.7 * len(values))
 
 
 def column_names(header: Row) -> tuple[list[str], list[str]]:

@@ -1,37 +1,56 @@
 """A second file as the test set."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.errors import Refusal
+from workbench.core.progress import Progress
+from workbench.core.reading import ReadOptions
 from workbench.core.wording import quoted
-from workbench.data.images import LABEL, image_set
-from workbench.data.kinds import label_key
+from workbench.data.images import image_set
+from workbench.data.labels import label_key
+from workbench.data.limits import check_shape
+from workbench.data.loading import load
 from workbench.data.roles import classes_of
 
 
-def with_test_rows(data: Dataset, test: Dataset, needed: tuple[str, ...]) -> Dataset:
-    """The data with the other set's rows as its test rows. Columns are matched by name, and labels by text."""
-    own = slice(data.rows - data.own_test_rows)
-    if data.images is not None and test.images is not None:
-        if data.images.shape[1:] != test.images.shape[1:]:
-            raise Refusal(f"The images in {data.name} and {test.name} differ in size.")
-        images = image_set(data.name, [data.images[own], test.images], [])
-        label = _joined(data.column(LABEL), own, test.column(LABEL), test)
-        joined = replace(data, images=images.images, columns=(*images.columns, label))
-    else:
-        names = {column.name.casefold() for column in test.columns}
-        columns = tuple(
-            _joined(column, own, test.column(column.name), test)
-            if column.name in needed or (column.identifier and column.name.casefold() in names)
-            else _joined(column, own, _blank(column, test.rows), test)
-            for column in data.columns
+def with_test_file(
+    data: Dataset, path: Path, options: ReadOptions, needed: tuple[str, ...], progress: Progress
+) -> Dataset:
+    """A test file is often too short to show its columns' kinds or its date order, so it takes the data's."""
+    kinds = {} if data.pixels else {column.name: str(column.kind) for column in data.columns}
+    order = options.date_order or (data.reading.decided.date_order if data.reading else None)
+    own = replace(options, sheet=None, header_row=None, separator=None, date_order=order, kinds=kinds)
+    return _with_test_rows(data, load(path, own, progress), needed)
+
+
+def _with_test_rows(data: Dataset, test: Dataset, needed: tuple[str, ...]) -> Dataset:
+    """Columns are matched by name, and labels by their text."""
+    data = data.without_test_file or data
+    own, names = slice(data.rows - data.own_test_rows), {column.name.casefold() for column in test.columns}
+    check_shape(data.rows + test.rows, len(data.columns))
+    columns = [
+        _joined(
+            column,
+            own,
+            test.column(column.name)
+            if column.name in needed or column.name.casefold() in names
+            else _blank(column, test.rows),
+            test,
         )
-        joined = replace(data, columns=columns, images=None)
-    notes = (*data.notes, *(f"{test.name}: {note}" for note in test.notes))
-    return replace(joined, notes=notes, own_test_rows=test.rows)
+        for column in data.columns[data.pixels :]
+    ]
+    joined = replace(data, columns=tuple(columns))
+    if data.images is not None:
+        if test.images is None or data.images.shape[1:] != test.images.shape[1:]:
+            raise Refusal(f"{test.name} does not hold images of the same size as {data.name}.")
+        images = image_set(data.name, [data.images[own], test.images], None)
+        joined = replace(data, images=images.images, columns=(*images.columns, *columns))
+    notes = (*data.notes, f"The test rows come from {test.name}.", *(f"{test.name}: {note}" for note in test.notes))
+    return replace(joined, notes=notes, own_test_rows=test.rows, without_test_file=data)
 
 
 def _blank(like: Column, rows: int) -> Column:

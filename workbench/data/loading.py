@@ -1,56 +1,67 @@
-"""The one way in for data: a sample's name, a file or a folder."""
+"""The one way in for data, wherever it comes from."""
 
-from dataclasses import replace
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal
 from workbench.core.progress import Progress
+from workbench.core.reading import ReadOptions
 from workbench.core.wording import listing
-from workbench.data.delimited import read_delimited
-from workbench.data.idx import idx_shape, read_idx_file, read_idx_folder
-from workbench.data.limits import check_bytes
-from workbench.data.options import ReadOptions
+from workbench.data.files import read_path, read_text
+from workbench.data.generators import GENERATORS, Generated
+from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES, Sample
 
-Source = Sample | Path
+
+@dataclass(frozen=True)
+class Pasted:
+    text: str
+    name: str = "Pasted cells"
+
+
+Source = Sample | Path | Pasted | Generated | Painting
 
 
 def find_source(name: str) -> Source:
-    """A file of that name comes before a sample; a folder only if it is written as a path."""
-    path = Path(name).expanduser()
-    sample = SAMPLES.get(name.lower().replace("-", "_"))
-    if sample and not path.is_file():
-        return sample
-    if not path.exists() and not path.suffix:
-        raise Refusal(f"There is no file or sample named {name}. The samples are {listing(list(SAMPLES), 99)}.")
-    return path
+    """A file of that name comes before a sample or a generator; a folder only if it is written as a path."""
+    path, key = Path(os.path.expanduser(name)), name.lower().replace("-", "_")  # noqa: PTH111 (Path's can raise)
+    if os.path.isfile(path):  # noqa: PTH113
+        return path.absolute()
+    if key in SAMPLES or key in GENERATORS:
+        return SAMPLES.get(key) or Generated(GENERATORS[key])
+    if name.isidentifier() and not os.path.exists(path):  # noqa: PTH110
+        raise Refusal(
+            f"There is no file or sample named {name}. The samples are {listing(list(SAMPLES), 99)};"
+            f" the generators are {listing(list(GENERATORS), 99)}."
+        )
+    return path.absolute()
 
 
 def load(source: Source, options: ReadOptions, progress: Progress) -> Dataset:
+    if isinstance(source, Generated | Painting):
+        return source.dataset(progress)
     if isinstance(source, Sample):
+        data = load(source.path, options, progress)
+        # Other reading options can take the starting columns away.
+        is_whole = {*source.features, source.target} - {None} <= {column.name for column in data.columns}
         return replace(
-            load(source.path, options, progress),
+            data,
             name=source.title,
             noun=source.noun,
             credit=source.credit,
-            starting_features=source.features,
-            starting_target=source.target,
+            starting_features=source.features if is_whole else (),
+            starting_target=source.target if is_whole else None,
         )
     progress.report("Reading")
     try:
-        return _read(source, options, progress)
+        if isinstance(source, Pasted):
+            content = source.text.encode(errors="replace")
+            return read_text(source.name, content, replace(options, encoding="utf_8"), progress)
+        return read_path(source, options, progress)
     except OSError as error:
         raise Refusal(f"{source.name} cannot be opened: {error.strerror or error}.") from None
     except Refusal as refusal:
         refusal.args = (f"{source.name} cannot be read. {refusal}",)
         raise
-
-
-def _read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
-    if path.is_dir():
-        return read_idx_folder(path.resolve(), progress)
-    check_bytes(path.stat().st_size)
-    if idx_shape(path):
-        return read_idx_file(path, progress)
-    return read_delimited(path.name, path.read_bytes(), options, progress)

@@ -1,18 +1,24 @@
 """Rows inside a table that are not data: blank rows, repeated headers, totals and footnotes."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints, Mask
+from workbench.core.dataset import spell_exactly
 from workbench.core.wording import listing
 from workbench.data.cells import Cells, TextCells, blanks
+from workbench.data.header import REMARK
 
 _TOTAL = re.compile(
-    r"(?:.*\s)?(?:sub-?)?(?:totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt)(?:\s.*|:)?", re.IGNORECASE
+    r"(?:.{1,50}\s)?(?:sub-?)?(?:totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt)(?:\s.{1,30}|:)?", re.IGNORECASE
 )
-_SURELY_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|summe|gesamt):?", re.IGNORECASE)
-_MEAN = re.compile(r"(?:mean|average|avg\.?|mittelwert|durchschnitt|moyenne):?", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(?:mean|average|avg|mittelwert|durchschnitt|moyenne|median|min(?:imum)?|max(?:imum)?|count|n|sd|sem?|variance"
+    r"|std|st\.? ?dev|std\.? dev|standard deviation)[.:]?",
+    re.IGNORECASE,
+)
 MOST_FOOT_ROWS = 20
 
 
@@ -47,55 +53,79 @@ def _repeated_headers(columns: list[Cells], header: list[str]) -> Ints:
 
 
 def _footnotes(columns: list[Cells], rows: Ints, filled: Ints) -> list[int]:
-    """Rows with nothing but a piece of text in the first column: comments anywhere, and remarks at the end."""
+    """Comments anywhere, and at the end also lone text that is unlike the cells above it."""
     first = columns[0]
-    if len(columns) == 1 or not isinstance(first, TextCells):
+    if len(columns) == 1 or not isinstance(first, TextCells) or not len(rows):
         return []
+    marked = first.where(REMARK.match)[first.codes[rows]]
+    marked &= marked.mean() <= 0.5  # else it is how this column's cells look
     lone = (filled[rows] == 1) & ~blanks(first)[rows]
-    last_full = np.flatnonzero(~lone).max(initial=-1)
-
-    def is_remark(at: int) -> bool:
-        text = first.text(rows[at])
-        if text.startswith(("#", "//", "```", "---", "===")):
-            return True
-        if not last_full < at <= last_full + MOST_FOOT_ROWS or first.counts[first.codes[rows[at]]] > 1:
-            return False
-        longest_above = max((len(first.text(row).split()) for row in rows[: last_full + 1][-200:]), default=99)
-        return ":" in text or len(text.split()) > longest_above
-
-    return [rows[at] for at in np.flatnonzero(lone).tolist() if is_remark(at)]
+    found = np.flatnonzero(marked & lone).tolist()
+    foot = int(np.flatnonzero(~lone & ~marked).max(initial=-1)) + 1
+    if foot > 0 and len(rows) - foot <= MOST_FOOT_ROWS:
+        above = [first.text(row) for row in rows[:foot][-200:]]
+        most_words, has_colons = max(len(text.split()) for text in above), any(":" in text for text in above)
+        for at in range(foot, len(rows)):
+            text, is_set_off = first.text(rows[at]), rows[at] - rows[foot - 1] > at - foot + 1
+            is_unlike = (":" in text and not has_colons) or len(text.split()) > most_words + (0 if is_set_off else 2)
+            if marked[at] or is_unlike:
+                found.append(at)
+    return [rows[at] for at in set(found)]
 
 
 def _summaries(columns: list[Cells], rows: Ints) -> list[int]:
-    """A row's label alone is not enough, since "Total" can be a name: its numbers must add up too."""
-    texts = [cells for cells in columns if isinstance(cells, TextCells)]
-    labelled: dict[int, str] = {}
-    for cells in texts[:3]:
-        marked = cells.where(lambda text: len(text) < 60 and (_TOTAL.fullmatch(text) or _MEAN.fullmatch(text)))
-        for at in np.flatnonzero((marked & (cells.counts <= max(1, len(rows) / 3)))[cells.codes[rows]]).tolist():
-            labelled[at] = cells.text(rows[at])
+    """A label alone is not enough, since "Total" can be a name and "average" a grade: the numbers must fit."""
     if len(rows) < 3:
         return []
     amounts = [values for cells in columns if (values := _amounts(cells)) is not None]
-    if not labelled:
-        unnamed = all(not cells.text(rows[-1]) for cells in texts if cells.numbers is None)
-        tested = [values for values in amounts if not np.isnan(values[rows[-1]])]
-        suggestive = len(rows) > 4 and unnamed and (len(tested) > 1 or len(columns) > len(tested) > 0)
-        return [rows[-1]] if suggestive and all(_sums_up(v, rows[:-1], rows[-1], 1e-9) for v in tested) else []
+    texts = [cells for cells in columns if isinstance(cells, TextCells)]
+    totals, foot = np.zeros(len(rows), bool), len(rows)
+    for cells in texts[:3]:
+        totals |= cells.where(lambda text: len(text) < 90 and _TOTAL.fullmatch(text))[cells.codes[rows]]
 
-    plain = np.delete(np.arange(len(rows)), list(labelled))
+    def is_statistic(row: int) -> bool:
+        return any(_STATISTIC.fullmatch(c.text(row)) and c.counts[c.codes[row]] == 1 for c in texts[:3])
+
+    while foot > max(2, len(rows) - MOST_FOOT_ROWS) and (totals[foot - 1] or is_statistic(rows[foot - 1])):
+        foot -= 1
+    plain = rows[:foot][~totals[:foot]]
     found, since = [], 0
-    for at, label in sorted(labelled.items())[:5000]:
-        above = np.searchsorted(plain, at)
-        at_end, is_mean = above == len(plain), bool(_MEAN.fullmatch(label))
-        scopes = [plain[since:above], *([plain] if at_end or above == 0 else [])]
-        agreeing = max(sum(_sums_up(v, rows[scope], rows[at], 5e-3, is_mean) for v in amounts) for scope in scopes)
-        tested_count = sum(not np.isnan(values[rows[at]]) for values in amounts)
-        closes_table = at_end and _SURELY_TOTAL.fullmatch(label) and len(labelled) == 1
-        if closes_table or (agreeing and 2 * agreeing >= tested_count):
-            found.append(rows[at])
-        since = int(above)
+    for row in rows[:foot][totals[:foot]][:5000].tolist():  # subtotals, or a total on top
+        above = int(np.searchsorted(plain, row))
+        if _agreeing(amounts, plain[since:above] if above else plain, row, np.sum) >= 0.5:
+            found.append(row)
+        since = above
+    if foot == len(rows):
+        return [*found, rows[-1]] if not totals.any() and _is_unnamed_total(columns, amounts, rows) else found
+    for row, is_total in zip(rows[foot:], totals[foot:], strict=True):
+        fits = any(_agreeing(amounts, scope, row, how) for scope in (plain, plain[since:]) for how in (np.sum, np.mean))
+        if fits or (is_total and _stands_out(columns, amounts, plain, row)):
+            return [*found, *rows[foot:]]
     return found
+
+
+def _stands_out(columns: list[Cells], amounts: list[Floats], plain: Ints, row: int) -> bool:
+    """Whether a last row called a total is unlike the data, though it is not the sum of what is listed."""
+    if not len(plain):
+        return False
+    beyond = any(values[row] > np.nanmax(values[plain], initial=-np.inf) > 0 for values in amounts)
+    return beyond or not amounts or _has_odd_blank(columns, plain, row)
+
+
+def _has_odd_blank(columns: list[Cells], plain: Ints, row: int) -> bool:
+    return any(blank[row] and not blank[plain].any() for blank in map(blanks, columns))
+
+
+def _is_unnamed_total(columns: list[Cells], amounts: list[Floats], rows: Ints) -> bool:
+    """Small whole numbers add up by chance, so the row must also be set off, or be far the largest."""
+    row, plain = rows[-1], rows[:-1]
+    if any(cells.text(row) for cells in columns if isinstance(cells, TextCells) and not cells.numbers):
+        return False
+    given = [values for values in amounts if not np.isnan(values[row])]
+    if not given or not all(_agreeing([values], plain, row, np.sum) for values in given):
+        return False
+    towers = len(given) > 1 and all(abs(values[row]) > 3 * np.nanmax(np.abs(values[plain])) for values in given)
+    return bool(towers or row > plain[-1] + 1 or _has_odd_blank(columns, plain, row))
 
 
 def _amounts(cells: Cells) -> Floats | None:
@@ -104,9 +134,13 @@ def _amounts(cells: Cells) -> Floats | None:
     return cells.numbers.under(int(cells.numbers.evidence.argmax()))[cells.codes] if cells.numbers else None
 
 
-def _sums_up(values: Floats, rows: Ints, summary: int, tolerance: float, is_mean: bool = False) -> bool:
-    known = values[rows][~np.isnan(values[rows])]
-    if len(known) < 2 or not known.any():
-        return False
-    expected = known.mean() if is_mean else known.sum()
-    return bool(abs(values[summary] - expected) <= tolerance * abs(expected))
+def _agreeing(amounts: list[Floats], rows: Ints, summary: int, how: Callable[[Floats], float]) -> float:
+    """The share of the summary's numbers that are the rows' sum or mean, as far as their digits go."""
+    agreeing = []
+    for values in amounts:
+        if not np.isnan(printed := float(values[summary])):
+            known = values[rows][~np.isnan(values[rows])]
+            expected = how(known) if len(known) > 1 and known.any() else np.nan
+            rounding = 0.5 * 10.0 ** -len(spell_exactly(printed).partition(".")[2]) + 1e-9 * abs(expected)
+            agreeing.append(abs(printed - expected) <= min(rounding, 0.02 * abs(expected)))
+    return sum(agreeing) / max(1, len(agreeing))

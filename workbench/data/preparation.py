@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.arrays import Array, Ints, Mask, blocks
+from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, frozen
+from workbench.core.components import classical_scaling
 from workbench.core.dataset import Column, Dataset
 from workbench.core.errors import Refusal, Unfit
 from workbench.core.method import Takes, Task
@@ -15,6 +16,7 @@ from workbench.core.parallel import gather
 from workbench.core.problem import Feature, Part, Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import ROWS, listing, quoted
+from workbench.data.binning import Binning
 from workbench.data.encoding import Encoder
 from workbench.data.limits import MOST_CELLS, MOST_CLASSES, MOST_ONE_HOT_CATEGORIES
 from workbench.data.roles import classes_of, holds_classes
@@ -31,6 +33,7 @@ class Preparation:
     scale: Scale
     missing: Missing = "fill"
     one_hot: bool = False  # methods that measure distances always get it
+    binning: Binning | None = None
     testing: Testing = field(default_factory=Testing)
     numbers_are_classes: bool = False  # however many different ones the target holds
 
@@ -47,6 +50,8 @@ class Preparer:
         self._one_hot = choices.one_hot or takes is Takes.DISTANCES
         self._notes: list[str] = []
         progress.report("Preparing the data")
+        if not data.rows:
+            raise Refusal("There are no points yet. Paint some.")
         self._columns = self._feature_columns()
         self._y, self._classes = self._target_classes(task)
         self._rows, self._filled, self._dropped = self._usable_rows(task)
@@ -158,25 +163,45 @@ class Preparer:
         training = int(np.count_nonzero(~held))
         # Rows that are simply the first ones need no copy.
         in_order = rows[-1] == len(rows) - 1 and not held[:training].any()
-        features, x = self._matrix(slice(len(rows)) if in_order else rows, len(rows), training)
-        y = self._y[rows]
+        choices, y = self._choices, self._y[rows]
+        classes = y[:training] if choices.missing == "fill-by-class" else None
+        picked = slice(len(rows)) if in_order else rows
+        encoder = Encoder(picked, training, choices.scale, self._one_hot, classes, choices.binning, self._progress)
+        distances, notes = self._given_distances(), self._notes
+        if distances is None:
+            features, x = self._matrix(encoder, len(rows))
+        else:
+            x = classical_scaling(distances)
+            features = tuple(Feature(f"Map direction {at + 1}") for at in range(x.shape[1]))
+            notes = [*notes, "The rows are placed on a map by classical scaling. Means are taken on that map."]
         train, test = (Part(rows[part], x[part], y[part]) for part in (slice(training), slice(training, None)))
         return Problem(
-            self._data, features, train, test, self._choices.target, self._classes, tuple(self._notes),
-            self._filled, self._dropped,
+            self._data, features, train, test, choices.target, self._classes, tuple(notes), self._filled,
+            self._dropped, encoder.edges, distances,
         )  # fmt: skip
 
-    def _matrix(self, rows: Ints | slice, count: int, training: int) -> tuple[tuple[Feature, ...], Array]:
-        data, choices, columns = self._data, self._choices, self._columns
-        images = data.images
-        if images is not None and choices.scale == "none" and columns == list(data.columns[: images[0].size]):
-            return tuple(Feature(column.name) for column in columns), images.reshape(data.rows, -1)[rows]
+    def _given_distances(self) -> Floats | None:
+        """With only some of its columns chosen, a table of distances is a table like any other."""
+        if not self._data.is_distances or self._columns != list(self._data.columns[1:]):
+            return None
+        if self._takes is not Takes.DISTANCES:
+            raise Unfit(f"This method needs features, and {self._data.name} holds only distances.")
+        return frozen(np.array([column.values for column in self._columns]))
 
-        width = sum(len(column.levels) if column.coded and self._one_hot else 1 for column in columns)
-        if width * count > MOST_CELLS:
-            raise Refusal(f"These features make {width:,} columns, too many for {ROWS.count(count)}.")
-        classes = self._y[rows][:training] if choices.missing == "fill-by-class" else None
-        encoder = Encoder(rows, training, choices.scale, self._one_hot, classes, self._progress)
+    def _matrix(self, encoder: Encoder, count: int) -> tuple[tuple[Feature, ...], Array]:
+        data, columns, binning = self._data, self._columns, self._choices.binning
+        if (
+            data.images is not None
+            and encoder.scale == "none"
+            and not binning
+            and columns == list(data.columns[: data.pixels])
+        ):
+            return tuple(Feature(column.name) for column in columns), data.images.reshape(data.rows, -1)[encoder.rows]
+
+        bins = binning.bins if binning else 1
+        most = sum(len(column.levels) or bins for column in columns) if self._one_hot else len(columns)
+        if most * count > MOST_CELLS:
+            raise Refusal(f"These features make {most:,} columns, too many for {ROWS.count(count)}.")
 
         def encode(part: slice) -> list[tuple[Feature, Array]]:
             return [encoded for column in columns[part] for encoded in encoder.encode(column)]
@@ -184,10 +209,10 @@ class Preparer:
         parts = gather(encode, blocks(len(columns), 2**16 // count), self._progress)
         features, values = zip(*chain.from_iterable(parts), strict=True)
         # Trees read a column at a time, and distances a row at a time.
-        x = np.empty((count, width), order="F" if self._takes is Takes.COLUMNS else "C")
+        x = np.empty((count, len(features)), order="F" if self._takes is Takes.COLUMNS else "C")
 
         def fill(block: slice) -> None:
             np.stack([column[block] for column in values], axis=1, out=x[block])
 
-        gather(fill, blocks(count, max(2048, 2**17 // width)), self._progress)
+        gather(fill, blocks(count, max(2048, 2**17 // len(features))), self._progress)
         return features, x

@@ -11,7 +11,7 @@ from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Task
 
 MOST_NUMBERS_AS_CLASSES = 20
-_TARGET_NAME = re.compile(r"class|label|target|species|outcome|result|diagnosis|survived|y", re.IGNORECASE)
+_TARGET_NAME = re.compile(r"class|label|target|species|outcome|result|diagnosis|survived", re.IGNORECASE)
 
 
 def holds_classes(column: Column) -> bool:
@@ -37,12 +37,14 @@ def classes_of(column: Column) -> tuple[Ints, Sequence[str]]:
 
 def default_target(data: Dataset, task: Task) -> str | None:
     """A sample's own. Otherwise clustering needs none, and a classifier takes the likeliest column."""
-    if data.starting_target or task is Task.CLUSTER or data.images is not None:
+    if data.starting_target or task is Task.CLUSTER or data.images is not None or data.is_distances:
         return data.starting_target
     first, last = data.columns[0], data.columns[-1]
     columns = [last, first, *data.columns[-2:0:-1]]
+    plain_y = "y" * all(column.name != "x" for column in columns)  # beside an x, it is a coordinate
     likeliest_first = chain(
-        (column for column in columns if _TARGET_NAME.fullmatch(column.name)),
+        (column for column in columns if column.name == data.likely_target),
+        (column for column in columns if _TARGET_NAME.fullmatch(column.name) or column.name == plain_y),
         [last] * _holds_at_most(2, last),  # 0s and 1s come before labels elsewhere; years do not
         (column for column in columns if column.kind is Kind.CATEGORICAL),
         [last],
@@ -56,6 +58,8 @@ def _holds_at_most(values: int, column: Column) -> bool:
 
 
 def default_features(data: Dataset, task: Task, target: str | None) -> tuple[str, ...]:
+    if data.is_distances:
+        return tuple(column.name for column in data.columns[1:])
     if own := tuple(name for name in data.starting_features if name != target):
         return own
     others = [column for column in data.columns if column.name != target and column.missing < data.rows]

@@ -3,10 +3,8 @@
 import csv
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-
-import numpy as np
 
 from workbench.core.arrays import Ints, blocks
 from workbench.core.dataset import Column
@@ -18,32 +16,29 @@ from workbench.data.numbers import is_number
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a place to write. It takes the file's place only when whole, so a failure loses nothing."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = path.parent / f".workbench-{os.getpid()}.part"
     try:
         yield draft
         draft.replace(path)
     except OSError as error:
-        raise Refusal(f"{path.name} cannot be written: {error.strerror or error}.") from None
+        raise Refusal(f"{path.name or path} cannot be written: {error.strerror or error}.") from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
 
 
 def _inert(text: str) -> str:
     """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number(text) else text
+    could_run = len(text) > 1 and text.lstrip().startswith(("=", "+", "-", "@")) and not is_number(text)
+    return f"'{text}" if could_run else text
 
 
 def write_rows(path: Path, columns: Sequence[Column], rows: Ints, progress: Progress) -> None:
-    labels = [np.array([*map(_inert, column.levels), ""], object) for column in columns]
     # Without the byte-order mark, Excel takes UTF-8 for the system's code page.
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(_inert(column.name) for column in columns)
         for block in blocks(len(rows), 2**14 // len(columns)):
             progress.report("Writing", block.start / len(rows))
-            cells = (
-                texts[column.values[rows[block]]] if column.coded else map(column.cell, rows[block])
-                for column, texts in zip(columns, labels, strict=True)
-            )
+            cells = (map(_inert if column.coded else str, column.cells(rows[block])) for column in columns)
             writer.writerows(zip(*cells, strict=True))

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Protocol
 
-from workbench.data.samples import SAMPLES
+from workbench.data.loading import Pasted
+from workbench.data.samples import SAMPLES, Sample
+from workbench.ui.files import Files
 from workbench.ui.panes.stage import Stage
 from workbench.ui.theme import DARK, LIGHT, Theme, theme
 from workbench.workspace.workspace import Workspace
@@ -25,14 +28,13 @@ class Action:
 class Shell(Protocol):
     """What the actions need of the window."""
 
-    def browse(self, folder: bool = False) -> None: ...
     def set_theme(self, chosen: Theme) -> None: ...
     def toggle_side_panes(self) -> None: ...
     def show_help(self, about: bool) -> None: ...
     def close(self) -> bool: ...
 
 
-def actions(shell: Shell, workspace: Workspace, stage: Stage) -> list[Action]:
+def actions(shell: Shell, workspace: Workspace, stage: Stage, files: Files) -> list[Action]:
     player = workspace.player
 
     def of_view(menu: str, text: str, keys: str, command: str, starts_group: bool = False) -> Action:
@@ -41,6 +43,9 @@ def actions(shell: Shell, workspace: Workspace, stage: Stage) -> list[Action]:
 
         return Action(menu, text, keys, lambda: (offered() or bool)(), offered, starts_group=starts_group)
 
+    def is_read() -> bool:
+        return isinstance(workspace.source, Path | Pasted | Sample)
+
     def escape() -> None:
         if workspace.progress:
             workspace.cancel()
@@ -48,11 +53,27 @@ def actions(shell: Shell, workspace: Workspace, stage: Stage) -> list[Action]:
             workspace.select(None)
 
     return [
-        Action("&File", "&Open a file…", "Ctrl+O", shell.browse),
-        Action("&File", "Open a &folder of IDX files…", "Ctrl+Shift+O", partial(shell.browse, folder=True)),
+        Action("&File", "&Open a file…", "Ctrl+O", files.browse),
+        Action("&File", "Open a &folder of IDX files…", "Ctrl+Shift+O", files.browse_folders),
         *(Action("&File/&Samples", s.title, "", partial(workspace.open, s)) for s in SAMPLES.values()),
+        Action("&File/&Recent files", "&Forget these files", "", files.forget, lambda: files.recent),
+        Action("&File", "Re&load", "Ctrl+R", workspace.reload, is_read),
+        Action("&File", "&Change how it is read…", "Ctrl+Shift+R", files.adjust_reading, is_read),
+        Action(
+            "&File", "&Export the rows…", "Ctrl+E", partial(files.export, False), workspace.sight, starts_group=True
+        ),
+        Action(
+            "&File",
+            "Export the selec&tion…",
+            "Ctrl+Shift+E",
+            partial(files.export, True),
+            lambda: workspace.lens.selection,
+        ),
         Action("&File", "&Quit", "Ctrl+Q", shell.close, starts_group=True),
-        of_view("&Edit", "&Add a centre", "Ins A", "add centre"),
+        Action("&Edit", "&Paste cells as data", "Ctrl+V", files.paste),
+        Action("&Edit", "Pai&nt points", "", lambda: workspace.paint(workspace.painting)),
+        Action("&Edit", "Paint &over these points", "", workspace.paint_over),
+        of_view("&Edit", "&Add a centre", "A Ins", "add centre", starts_group=True),
         of_view("&Edit", "&Choose the next centre (Shift and arrows move it)", "C", "next centre"),
         of_view("&Edit", "&Remove the centre", "Del Backspace", "remove centre"),
         of_view("&Edit", "&Discard changes to the centres", "", "discard edits"),
@@ -84,11 +105,12 @@ def actions(shell: Shell, workspace: Workspace, stage: Stage) -> list[Action]:
                 partial(stage.tabs.setCurrentIndex, at),
                 partial(stage.tabs.isTabEnabled, at),
             )
-            for at, name in enumerate(("&First", "&Second", "&Third"))
+            for at, name in enumerate(("&First", "&Second", "&Third", "Fou&rth", "Fift&h"))
         ),
         of_view("&View", "Zoom &in", "+ =", "zoom in", starts_group=True),
         of_view("&View", "Zoom &out", "-", "zoom out"),
         of_view("&View", "Fit to &view", "Ctrl+0", "fit"),
+        of_view("&View", "Sort the ta&ble by the current column", "S", "sort"),
         Action("&View", "Show or hide the side &panes", "Ctrl+B", shell.toggle_side_panes, starts_group=True),
         Action(
             "&View",

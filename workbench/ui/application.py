@@ -13,8 +13,8 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import Refusal
+from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
-from workbench.data.options import ReadOptions
 from workbench.ui.window import NAME, Window
 from workbench.workspace.workspace import Trouble, Workspace
 

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -33,6 +34,8 @@ from workbench.ui.icons import icon
 from workbench.ui.theme import theme
 
 W = TypeVar("W", bound=QWidget)
+
+HEADING = object()  # the value of an entry in a list that cannot be chosen
 
 
 def tooltip(text: str) -> str:
@@ -91,9 +94,17 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
+def release_focus(widget: QWidget) -> None:
+    """Before hiding it. Qt would pass the focus to some control, which would then take Space from the player."""
+    focused = widget.window().focusWidget()
+    if focused and (focused is widget or widget.isAncestorOf(focused)):
+        focused.clearFocus()
+
+
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
+            release_focus(widget)
             widget.hide()
             widget.deleteLater()
 
@@ -125,6 +136,14 @@ class Button(QPushButton):
         super().changeEvent(event)
 
 
+class Tick(QCheckBox):
+    def __init__(self, name: str, hint: str, ticked: Callable[[bool], object]) -> None:
+        super().__init__(name)
+        described(self, name, hint)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(lambda: ticked(self.isChecked()))
+
+
 class Choice(QComboBox):
     """Calls back only for the user's own choices."""
 
@@ -135,7 +154,7 @@ class Choice(QComboBox):
         self.setProperty("role", role)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setItemDelegate(QStyledItemDelegate(self))
-        self.setMaxVisibleItems(16)
+        self.setMaxVisibleItems(22)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.activated.connect(lambda at: chosen(self._options[at][0]))
@@ -146,6 +165,8 @@ class Choice(QComboBox):
             self._options = options
             self.clear()
             self.addItems([text for _, text in options])
+            for at in (at for at, (value, _) in enumerate(options) if value is HEADING):
+                self.setItemData(at, Qt.ItemFlag.NoItemFlags, Qt.ItemDataRole.UserRole - 1)  # the item's flags
         self.setCurrentIndex(next((at for at, (value, _) in enumerate(options) if value == current), -1))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -176,7 +197,7 @@ class WholeNumber(QSpinBox):
         self.setKeyboardTracking(False)
         self.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedWidth(78)
+        self.setFixedWidth(90)
         self.valueChanged.connect(changed)
 
     def show_value(self, value: int) -> None:

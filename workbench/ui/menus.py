@@ -1,5 +1,6 @@
 """Menus and shortcuts from the table of actions."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QKeyCombination, Qt
@@ -37,6 +38,20 @@ class Menus:
             menu.aboutToShow.connect(partial(self._refresh, True))
             menu.aboutToHide.connect(partial(self._refresh, False))
         return self._menus[path]
+
+    def fill_on_show(self, path: str, entries: Callable[[], list[tuple[str, Callable[[], None]]]]) -> None:
+        """Adds entries that change, after those of the table."""
+        menu = self._menu(path)
+        fixed = menu.actions()
+
+        def fill() -> None:
+            for item in menu.actions()[len(fixed) :]:
+                menu.removeAction(item)
+                item.deleteLater()
+            for text, run in entries():
+                menu.addAction(text.replace("&", "&&")).triggered.connect(lambda checked=False, run=run: run())
+
+        menu.aboutToShow.connect(fill)
 
     def _refresh(self, is_showing: bool) -> None:
         """Items are greyed only while a menu shows: a shortcut must not stay off after it would work again."""

@@ -82,7 +82,9 @@ def _fitted(text: str, width: int, size: int, bold: bool) -> tuple[str, QFont]:
     while size > smallest and text_width(text, size, bold) > width:
         size -= 1
     if text_width(text, size, bold) > width:
-        text = QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+        text = QFontMetricsF(font(size, bold)).elidedText(
+            text, Qt.TextElideMode.ElideMiddle if len(text) > 12 and width > 60 else Qt.TextElideMode.ElideRight, width
+        )
     return text, font(size, bold)
 
 
@@ -112,6 +114,14 @@ def draw_tag(painter: QPainter, centre: QPointF, text: str, within: QRectF, size
     painter.setBrush(colour(theme().text))
     painter.drawRoundedRect(box, 6, 6)
     draw_text(painter, box, text, theme().surface, size, True)
+
+
+def draw_band(painter: QPainter, band: QRectF | None) -> None:
+    """The rectangle being dragged to select."""
+    if band:
+        painter.setPen(pen(theme().accent, 1.5))
+        painter.setBrush(colour(theme().accent, 0.12))
+        painter.drawRect(band)
 
 
 def show_tip(widget: QWidget, event: QHelpEvent, text: str) -> None:

@@ -1,13 +1,14 @@
 """The main window: it places the panes, builds the menus, and ticks the clock."""
 
 import time
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import QMimeData, QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter
+from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from workbench.ui.actions import actions
+from workbench.ui.files import Files, local_file
 from workbench.ui.help import about_page, keys_page
 from workbench.ui.icons import application_icon
 from workbench.ui.menus import Menus
@@ -21,7 +22,6 @@ from workbench.workspace.workspace import Workspace
 NAME = "Stepwise Workbench"
 TICK_MILLISECONDS = 16
 LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
-FILE_FILTERS = ["Data (*.csv *.tsv *.txt *.tab *.dat *.data *ubyte *.gz)", "All files (*)"]
 
 
 class Window(QMainWindow):
@@ -34,7 +34,8 @@ class Window(QMainWindow):
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
 
-        self.data, self.stage, self.model = DataPane(workspace, self.browse), Stage(workspace), ModelPane(workspace)
+        self.files = Files(self, workspace, settings)
+        self.data, self.stage, self.model = DataPane(workspace, self.files), Stage(workspace), ModelPane(workspace)
         self._splitter = QSplitter()
         for pane in (self.data, self.stage, self.model):
             self._splitter.addWidget(pane)
@@ -44,13 +45,16 @@ class Window(QMainWindow):
         self._splitter.setSizes([212, 820, 222])
         self.setCentralWidget(self._splitter)
         self.setContentsMargins(6, 0, 6, 8)
-        self.menus = Menus(self.menuBar(), actions(self, workspace, self.stage))
+        self.menus = Menus(self.menuBar(), actions(self, workspace, self.stage, self.files))
         self.resize(1280, 720)
         if settings.contains("geometry"):
             self.restoreGeometry(settings.value("geometry"))
             self._splitter.restoreState(settings.value("panes"))
         self.stage.setFocus()
 
+        self.menus.fill_on_show(
+            "&File/&Recent files", lambda: [(p.name, partial(workspace.open, p)) for p in self.files.recent]
+        )
         workspace.on_change(self._retitle)
         self._ticked_at = time.perf_counter()
         self._clock = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -67,21 +71,6 @@ class Window(QMainWindow):
     def _retitle(self) -> None:
         if recipe := self.workspace.recipe:
             self.setWindowTitle(f"{recipe.data.name} – {NAME}".replace("[*]", "[*][*]"))
-
-    def browse(self, folder: bool = False) -> None:
-        dialog = QFileDialog(
-            self, "Open a folder" if folder else "Open a file", str(self._settings.value("folder", ""))
-        )
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFile)
-        if not folder:
-            dialog.setNameFilters(FILE_FILTERS)
-        dialog.fileSelected.connect(self._open)
-        dialog.open()
-
-    def _open(self, name: str) -> None:
-        self._settings.setValue("folder", str(Path(name).parent))
-        self.workspace.open(Path(name))
 
     def set_theme(self, chosen: Theme) -> None:
         apply_theme(chosen)
@@ -103,12 +92,12 @@ class Window(QMainWindow):
         event.setAccepted(self.menus.take_key(event))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_file(event.mimeData()):
+        if local_file(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if name := _dropped_file(event.mimeData()):
-            self._open(name)
+        if path := local_file(event.mimeData()):
+            self.workspace.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._clock.stop()
@@ -119,7 +108,3 @@ class Window(QMainWindow):
         self.workspace.close()
         self.stage.shut_down()
         event.accept()
-
-
-def _dropped_file(dropped: QMimeData) -> str:
-    return next((url.toLocalFile() for url in dropped.urls() if url.isLocalFile()), "")

@@ -1,4 +1,4 @@
-"""One step of a run as it is being looked at. Views derive their pictures from this, off the GUI thread."""
+"""What is being looked at. Views derive their pictures from this, off the GUI thread."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Literal, TypeVar
 
 from workbench.core.arrays import Mask, frozen
+from workbench.core.dataset import Dataset
 from workbench.core.method import Step
 from workbench.core.parameters import Parameters
 from workbench.core.problem import Problem
+from workbench.data.preparation import Preparation
 from workbench.workspace.cache import Cache
 from workbench.workspace.run import Run
 
@@ -38,17 +40,45 @@ class Lens:
     axes: Axes = None
     colour_by_class: bool = False
     selection: Selection | None = None
+    sort: tuple[int, bool] | None = None  # the table's column, and whether it descends
+    first_column: int = 0  # about where the summaries of the columns are scrolled to
 
 
 @dataclass(frozen=True)
-class Moment:
+class Sight:
+    """Data as it is being looked at, whether or not anything has run on it."""
+
+    data: Dataset
+    preparation: Preparation
+    lens: Lens
+    cache: Cache = field(compare=False)
+
+    @property
+    def subject(self) -> object:
+        """A picture of another subject is stale, and must not be shown."""
+        return self.data
+
+    @property
+    def selected(self) -> Mask | None:
+        return self.lens.selection.rows if self.lens.selection else None
+
+    def of_data(self, key: Hashable, derive: Callable[[], Value]) -> Value:
+        return self.cache.get(self.data, key, derive)
+
+
+@dataclass(frozen=True)
+class Moment(Sight):
+    """One step of a run."""
+
     run: Run
     index: int
     known: int  # steps computed so far
     complete: bool
     parameters: Parameters
-    lens: Lens
-    cache: Cache = field(compare=False)
+
+    @property
+    def subject(self) -> object:
+        return self.run
 
     @property
     def problem(self) -> Problem:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from workbench.core.dataset import Dataset, Kind
 from workbench.core.method import Method, Takes, Task
 from workbench.core.offers import CentreEdit
@@ -9,6 +11,10 @@ from workbench.core.parameters import Parameters
 from workbench.data.preparation import Preparation, Scale
 from workbench.data.roles import default_features, default_target
 from workbench.data.testing import Testing
+
+# Keeps a method's random numbers apart from those of the split. Any other number would do; with this one, the
+# k-means that a newcomer sees first starts far enough from its answer for the centres to be seen moving.
+METHOD_STREAM = 68
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,8 @@ class Recipe:
         own = self.preparation
         chosen_target = own.target if own.target != default_target(self.data, self.method.task) else None
         old, new = (Recipe.default(self.data, each, chosen_target).preparation for each in (self.method, method))
-        target = new.target or own.target
+        # Labels that were the target are still worth comparing clusters with.
+        target = new.target or (own.target if own.target and self.data.column(own.target).coded else None)
         features = new.features if own.features == old.features else own.features
         preparation = replace(
             own,
@@ -46,6 +53,26 @@ class Recipe:
         )
         return Recipe(self.data, preparation, method, parameters, self.seed)
 
+    def with_data(self, data: Dataset) -> "Recipe":
+        """For a new version of the same data. Choices that the user made stay, as far as their columns do."""
+        own, names = self.preparation, {column.name for column in data.columns}
+        is_chosen = own.target != default_target(self.data, self.method.task) and own.target in names
+        new = Recipe.default(data, self.method, own.target if is_chosen else None).preparation
+        is_default = own.features == default_features(self.data, self.method.task, own.target)
+        kept = tuple(name for name in own.features if name in names and name != new.target)
+        preparation = replace(
+            own,
+            features=new.features if is_default or not kept else kept,
+            target=new.target,
+            testing=new.testing if own.testing.scheme == "own" else own.testing,
+        )
+        return replace(self, data=data, preparation=preparation, edits=())
+
+    def with_preparation(self, preparation: Preparation) -> "Recipe":
+        """A second file's rows go when they are no longer the test set."""
+        data = self.data if preparation.testing.scheme == "own" else self.data.without_test_file or self.data
+        return replace(self, data=data, preparation=preparation, edits=())
+
     def with_target(self, target: str | None) -> "Recipe":
         """Features still at their default follow the target, so the old target becomes one of them."""
         own, task = self.preparation, self.method.task
@@ -53,6 +80,9 @@ class Recipe:
         features = default_features(self.data, task, target) if untouched else own.features
         preparation = replace(own, target=target, features=tuple(name for name in features if name != target))
         return replace(self, preparation=preparation, edits=())
+
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng([self.seed, METHOD_STREAM])
 
     @property
     def problem_key(self) -> tuple[object, ...]:
@@ -67,7 +97,8 @@ class Recipe:
 
 
 def _default_scale(data: Dataset, method: Method) -> Scale:
-    return "standard" if method.takes is Takes.DISTANCES and data.images is None else "none"
+    has_one_unit = data.images is not None or data.is_made or data.is_distances
+    return "standard" if method.takes is Takes.DISTANCES and not has_one_unit else "none"
 
 
 def suits(method: Method, data: Dataset) -> bool:
@@ -76,5 +107,6 @@ def suits(method: Method, data: Dataset) -> bool:
         return False
     preparation = Recipe.default(data, method).preparation
     if method.task is Task.CLASSIFY:
-        return preparation.target is not None
+        has_features = not all(data.column(name).holds_sentences for name in preparation.features)
+        return has_features and preparation.target is not None
     return any(data.column(name).kind is Kind.NUMERIC for name in preparation.features)

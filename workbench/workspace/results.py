@@ -1,11 +1,15 @@
 """Data and runs as the command line reports them."""
 
+from pathlib import Path
+
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Ints, Mask
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Step
 from workbench.core.offers import Classifying, Clustering
+from workbench.core.progress import Progress
+from workbench.data.writing import write_rows
 from workbench.workspace.run import Run
 from workbench.workspace.scores import score
 
@@ -18,7 +22,8 @@ def _describe(column: Column) -> dict[str, object]:
     description: dict[str, object] = {"name": column.name, "kind": column.kind, "missing": column.missing}
     if column.kind is Kind.NUMERIC:
         known = column.values[~column.gaps()] if column.missing else column.values
-        description["mean"] = float(known.mean()) if len(known) else None
+        # Dividing by a power of two changes no digit, and keeps the sum of huge values from overflowing.
+        description["mean"] = float((known / 2**32).mean() * 2**32) if len(known) else None
     return description
 
 
@@ -72,3 +77,10 @@ def result_columns(run: Run, step: Step) -> list[Column]:
             columns.append(column("used for", ["training", "test"], (problem.train.rows, 0), (problem.test.rows, 1)))
         return columns
     return []
+
+
+def export_rows(
+    path: Path, data: Dataset, result: tuple[Run, Step] | None, only: Mask | None, progress: Progress
+) -> None:
+    columns = [*data.columns, *(result_columns(*result) if result else ())]
+    write_rows(path, columns, np.arange(data.rows) if only is None else np.flatnonzero(only), progress)

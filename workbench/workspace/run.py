@@ -58,7 +58,7 @@ class Run:
 
     def _unedited(self, problem: Problem, progress: Progress) -> Iterator[Step]:
         recipe = self.recipe
-        return recipe.method.run(problem, recipe.parameters, np.random.default_rng(recipe.seed), progress)
+        return recipe.method.run(problem, recipe.parameters, recipe.random(), progress)
 
     def _cross_validate(self, count: int, folds: Iterator[Problem], progress: Progress) -> None:
         if not count:

@@ -1,8 +1,12 @@
-"""The work in hand. It lives on the GUI thread, which calls `poll` to collect what the workers have done."""
+"""The work in hand, and everything that a user can ask of it.
+
+It lives on the GUI thread, which calls `poll` to collect what the workers have done.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -12,23 +16,25 @@ from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal, Unfit
 from workbench.core.method import Method
 from workbench.core.offers import CentreEdit
-from workbench.core.parameters import Parameters
 from workbench.core.progress import Progress
-from workbench.data.loading import Source, load
-from workbench.data.options import ReadOptions, Unclear
+from workbench.core.reading import Alternative, ReadOptions, Unclear
+from workbench.data.joining import with_test_file
+from workbench.data.loading import Pasted, Source, load
+from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES
+from workbench.data.testing import Testing
 from workbench.methods import METHODS
-from workbench.workspace.cache import Cache
-from workbench.workspace.job import Job
-from workbench.workspace.moment import Lens, Moment, Selection
-from workbench.workspace.player import Player
+from workbench.workspace.crew import Crew, Lane
+from workbench.workspace.easel import Easel
+from workbench.workspace.moment import Lens, Moment, Selection, Sight
 from workbench.workspace.recipe import Recipe, suits
+from workbench.workspace.results import export_rows
 from workbench.workspace.run import Run, edits_before
+from workbench.workspace.runner import Runner
 
 Pane = Literal["data", "model"]
 
-# Its start lies far from the answer, so that the first thing a newcomer sees is centres on the move.
-WELCOME_SEED = 2
+_SHOWN_LANES: tuple[Lane, ...] = ("load", "export", "run")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,104 +44,161 @@ class Trouble:
     pane: Pane
     message: str
     remedies: tuple[tuple[str, Callable[[], None]], ...] = ()
-
-
-@dataclass(frozen=True)
-class _Opening:
-    source: Source
-    options: ReadOptions
-    start_at: int | None = None
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class _Loading:
-    job: Job[Dataset]
-    opening: _Opening
-
-
-@dataclass(frozen=True)
-class _Running:
-    job: Job[None]
-    run: Run
-    start_at: int | None
-    pane: Pane
+    unread: tuple[Source, ReadOptions] | None = None  # what could not be read, which other options might mend
 
 
 class Workspace:
-    """`recipe` is what the controls say; `run` is what is on show, which is the last one that gave a step."""
-
     methods = tuple(METHODS.values())
 
     def __init__(self) -> None:
         self.source: Source | None = None
-        self.recipe: Recipe | None = None
-        self.run: Run | None = None
-        self.lens = Lens()
+        self.options = ReadOptions()
+        self.painting = Painting()  # the last one, which choosing other data does not lose
+        self.easel, self.lens = Easel(), Lens()
         self.trouble: Trouble | None = None
-        self.player = Player()
-        self._readings: Parameters | None = None
+        self.remark = ""  # about the last thing done, until the next
+        self.crew = Crew()
+        self._runner = Runner(self.crew, self._announce, self._refuse_run)
+        self.player = self._runner.player
         self._parameters = {method: method.defaults.changed(method.opening) for method in self.methods}
-        self._cache = Cache()
-        self._loading: _Loading | None = None
-        self._running: _Running | None = None
-        self._abandoned: list[Job[Any]] = []
+        self._changed_in: Pane = "model"
         self._listeners: list[Callable[[], None]] = []
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return self._runner.recipe
+
+    @property
+    def run(self) -> Run | None:
+        return self._runner.run
+
+    @property
+    def out_of_date(self) -> bool:
+        return self._runner.out_of_date
+
+    @property
+    def progress(self) -> Progress | None:
+        return next(filter(None, map(self.crew.progress, _SHOWN_LANES)), None)
+
+    def sight(self, ahead: int = 0) -> Sight | None:
+        return self._runner.sight(self.lens, ahead)
+
+    def uses(self, method: Method) -> bool:
+        return self.recipe is not None and self.recipe.method is method
 
     def on_change(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
 
-    def _announce(self) -> None:
-        for listener in self._listeners:
-            listener()
+    def poll(self, seconds: float) -> None:
+        self.crew.poll()
+        self._runner.poll(seconds)
 
-    @property
-    def progress(self) -> Progress | None:
-        """Of the loading or the run under way."""
-        busy = self._loading or self._running
-        return busy.job.progress if busy else None
+    def cancel(self) -> None:
+        lane = next((lane for lane in _SHOWN_LANES if self.crew.progress(lane)), None)
+        if lane == "run" and self.recipe:
+            self._runner.cancel()
+            again = "Run again", partial(self._adopt, self.recipe, "model", None)
+            self.complain(Trouble("model", "The run was stopped before its end.", (again,)))
+        elif lane:
+            self.crew.cancel(lane)
+            self._announce()
 
-    @property
-    def out_of_date(self) -> bool:
-        """Whether the picture belongs to other settings than those in the controls."""
-        return bool(self.run and self.recipe and self.run.recipe.run_key != self.recipe.run_key)
+    def close(self) -> None:
+        self._listeners.clear()
+        self.crew.close()
 
-    def moment(self, ahead: int = 0) -> Moment | None:
-        if not self.run or not self._readings:
-            return None
-        complete, known = self.run.complete, len(self.run.steps)
-        index = min(self.player.index + ahead, known - 1)
-        lens = self.lens if self.recipe and self.recipe.data is self.run.recipe.data else Lens()
-        return Moment(self.run, index, known, complete, self._readings, lens, self._cache)
+    def complain(self, trouble: Trouble | None) -> None:
+        self.trouble, self.remark = trouble, ""
+        self._announce()
 
-    def open(self, source: Source, options: ReadOptions | None = None) -> None:
-        self._load(_Opening(source, options or ReadOptions()))
-
-    def _load(self, opening: _Opening) -> None:
-        """The present work stays until the new data has been read."""
-        self._abandon(self._loading)
-        self._loading = _Loading(Job(partial(load, opening.source, opening.options)), opening)
-        self.complain(None)
+    # Data
 
     def begin(self, source: Source | None, options: ReadOptions) -> None:
         """Open the first data, with a run that waits at its first step."""
-        self._load(_Opening(source or SAMPLES["penguins"], options, 0, 0 if source else WELCOME_SEED))
+        self.open(source or SAMPLES["penguins"], options, start_at=0)
 
-    def uses(self, method: Method) -> bool:
-        return self.recipe is not None and self.recipe.method is method
+    def open(
+        self, source: Source, options: ReadOptions | None = None, *, again: bool = False, start_at: int | None = None
+    ) -> None:
+        """The present work stays until the data has been read. `again` keeps the choices made for it."""
+        options = options or ReadOptions()
+
+        def refused(refusal: Refusal) -> None:
+            answers = refusal.answers if isinstance(refusal, Unclear) else ()
+            remedies = tuple((a.label, partial(self.open, source, a.applied_to(options), again=again)) for a in answers)
+            unread = (source, options) if isinstance(source, Path | Pasted) else None
+            self.complain(Trouble("data", str(refusal), remedies, unread))
+
+        self.crew.start(
+            "load", partial(load, source, options), partial(self._take, source, options, again, start_at), refused
+        )
+        self.complain(None)
+
+    def reload(self, alternative: Alternative | None = None) -> None:
+        if self.source:
+            self.open(self.source, alternative.applied_to(self.options) if alternative else self.options, again=True)
+
+    def paint(self, painting: Painting) -> None:
+        self.crew.cancel("load")
+        is_same_canvas = isinstance(self.source, Painting) and self.source.canvas == painting.canvas
+        self._take(painting, ReadOptions(), is_same_canvas, None, painting.dataset(Progress()))
+
+    def paint_over(self) -> None:
+        if recipe := self.recipe:
+            try:
+                self.paint(Painting.over(recipe.data, recipe.preparation.features, recipe.preparation.target))
+            except Refusal as refusal:
+                self._refuse("data", refusal)
+
+    def choose_tool(self, **changes: Any) -> None:
+        self.easel = replace(self.easel, **changes)
+        self._announce()
+
+    def test_on(self, path: Path) -> None:
+        if not (recipe := self.recipe):
+            return
+
+        def done(data: Dataset) -> None:
+            if self.recipe and self.recipe.data is recipe.data:
+                preparation = replace(self.recipe.preparation, testing=Testing("own"))
+                self._change(replace(self.recipe, data=data, preparation=preparation), "data")
+
+        needed = (*recipe.preparation.features, recipe.preparation.target or "")
+        work = partial(with_test_file, recipe.data, path, self.options, needed)
+        self.crew.start("load", work, done, partial(self._refuse, "data"))
+
+    def export(self, path: Path, only_selected: bool) -> None:
+        """With what the step on screen says of each row."""
+        if not (sight := self.sight()):
+            return
+        if self.crew.progress("export"):
+            self._refuse("data", Refusal("Another export is still being written. Wait for it, or cancel it."))
+            return
+        result, only = (
+            (sight.run, sight.step) if isinstance(sight, Moment) else None,
+            sight.selected if only_selected else None,
+        )
+
+        def done(_: None) -> None:
+            self.remark = f"Saved {path.name}"
+
+        self.crew.start(
+            "export", partial(export_rows, path, sight.data, result, only), done, partial(self._refuse, "data")
+        )
+
+    # The recipe
 
     def choose_target(self, target: str | None) -> None:
         if self.recipe:
             self._change(self.recipe.with_target(target), "data")
 
+    def prepare(self, **changes: Any) -> None:
+        if self.recipe:
+            self._change(self.recipe.with_preparation(replace(self.recipe.preparation, **changes)), "data")
+
     def choose_method(self, method: Method) -> None:
         if self.recipe and method is not self.recipe.method:
             self._adopt(self.recipe.with_method(method, self._parameters[method]), "model", None)
-
-    def prepare(self, **changes: Any) -> None:
-        if self.recipe:
-            preparation = replace(self.recipe.preparation, **changes)
-            self._change(replace(self.recipe, preparation=preparation, edits=()), "data")
 
     def set_seed(self, seed: int) -> None:
         if self.recipe:
@@ -147,9 +210,8 @@ class Workspace:
         try:
             parameters = self.recipe.parameters.changed(changes)
         except Refusal as refusal:
-            self.complain(Trouble("model", str(refusal)))
+            self._refuse("model", refusal)
             return
-        self._parameters[self.recipe.method] = parameters
         edits = self.recipe.edits if parameters.computed() == self.recipe.parameters.computed() else ()
         self._change(replace(self.recipe, parameters=parameters, edits=edits), "model")
 
@@ -158,18 +220,20 @@ class Workspace:
         if self.run and self.uses(self.run.recipe.method):
             self.set_parameters({name: value})
 
-    def edit_centre(self, edit: CentreEdit) -> None:
+    def edit_centre(self, run: Run, edit: CentreEdit) -> None:
         """Edits made at later steps are dropped, since those steps no longer happen."""
-        if self.run:
-            edits = (*edits_before(self.run.recipe.edits, edit.after_step), edit)
-            self._adopt(replace(self.run.recipe, edits=edits), "model", edit.after_step + 1)
+        if self.recipe and run.recipe.run_key[:-1] == self.recipe.run_key[:-1]:
+            edits = (*edits_before(run.recipe.edits, edit.after_step), edit)
+            self._adopt(replace(run.recipe, edits=edits), "model", edit.after_step + 1)
 
     def clear_edits(self) -> None:
         if self.recipe and self.recipe.edits:
             self._adopt(replace(self.recipe, edits=()), "model", self.recipe.edits[0].after_step)
 
+    # Looking
+
     def look(self, **changes: Any) -> None:
-        self.lens = replace(self.lens, **changes)
+        self.lens, self.remark = replace(self.lens, **changes), ""
         self._announce()
 
     def select(self, rows: Mask | None) -> None:
@@ -182,48 +246,20 @@ class Workspace:
             chosen[rows] = True
             self.select(chosen)
 
-    def complain(self, trouble: Trouble | None) -> None:
-        self.trouble = trouble
-        self._announce()
+    def _announce(self) -> None:
+        for listener in self._listeners:
+            listener()
 
-    def cancel(self) -> None:
-        """Steps computed so far stay."""
-        if self._loading:
-            self._abandon(self._loading)
-            self._loading = None
-            self._announce()
-        elif running := self._running:
-            self._abandon(running)
-            self._running = None
-            self._drop_picture_of_other_data()
-            again = partial(self._start, running.run.recipe, running.pane, running.start_at)
-            self.complain(Trouble("model", "The run was stopped before its end.", (("Run again", again),)))
-
-    def close(self) -> None:
-        self._abandon(self._loading)
-        self._abandon(self._running)
-        self._loading = self._running = None
-        self._listeners.clear()
-        for job in self._abandoned:
-            job.join()
-
-    def poll(self, seconds: float) -> None:
-        if self._abandoned:
-            self._abandoned = [job for job in self._abandoned if not job.done]
-        if self._loading and self._loading.job.done:
-            self._finish_loading(self._loading)
-        if running := self._running:
-            done = running.job.done
-            if running.run is not self.run and len(running.run.steps) > (running.start_at or 0):
-                self._show(running)
-            if done:
-                self._finish_run(running)
-        self.player.advance(seconds, computing=self._running is not None)
-
-    def _abandon(self, work: _Loading | _Running | None) -> None:
-        if work:
-            work.job.progress.cancel()
-            self._abandoned.append(work.job)
+    def _take(self, source: Source, options: ReadOptions, again: bool, start_at: int | None, data: Dataset) -> None:
+        self.source, self.options = source, options
+        self.painting = source if isinstance(source, Painting) else self.painting
+        if self.recipe and again and (self.recipe.data.images is None) == (data.images is None):
+            self._adopt(self.recipe.with_data(data), "model", None)
+            return
+        preferred = (self.recipe.method, *self.methods) if self.recipe else self.methods
+        method = next((method for method in preferred if suits(method, data)), preferred[0])
+        self.lens = Lens()
+        self._adopt(replace(Recipe.default(data, method), parameters=self._parameters[method]), "model", start_at)
 
     def _change(self, recipe: Recipe, pane: Pane) -> None:
         """Someone who is at the first step, or playing, starts over; anyone else sees the new result."""
@@ -231,77 +267,20 @@ class Workspace:
         self._adopt(recipe, pane, 0 if from_start else None)
 
     def _adopt(self, recipe: Recipe, pane: Pane, start_at: int | None) -> None:
-        running, self.recipe, self.trouble = self._running, recipe, None
-        if running and running.run.recipe.run_key == recipe.run_key:
-            self._read_result()
-        elif self.run and self.run.complete and not self.out_of_date:
-            self._abandon(running)
-            self._running = None
-            self._read_result()
-        else:
-            self._start(recipe, pane, start_at)
+        if self.recipe and recipe.data is not self.recipe.data:
+            self.lens = replace(self.lens, selection=None, sort=None, first_column=0)
+        self._parameters[recipe.method], self._changed_in = recipe.parameters, pane
+        self.trouble, self.remark = None, ""
+        self._runner.adopt(recipe, start_at)
         self._announce()
 
-    def _start(self, recipe: Recipe, pane: Pane, start_at: int | None) -> None:
-        self._abandon(self._running)
-        run = Run(recipe, self.run)
-        self._running = _Running(Job(run.execute), run, start_at, pane)
-        self.complain(None)
+    def _refuse(self, pane: Pane, refusal: Refusal) -> None:
+        self.complain(Trouble(pane, str(refusal)))
 
-    def _show(self, running: _Running) -> None:
-        self.run, self._readings = running.run, None
-        self._cache.keep_only(self.run.problem)
-        self.player.load(self.run.steps, running.start_at)
-        self._read_result()
-        self._announce()
-
-    def _read_result(self) -> None:
-        """Apply the parameters that only read the result. If they are impossible, the last good ones stay."""
-        if not self.run or not self.recipe or self.out_of_date:
-            return
-        parameters = self.recipe.parameters
-        try:
-            self.run.steps[0].read(parameters)
-            self._readings = parameters
-        except Refusal as refusal:
-            self._readings = self._readings or parameters.with_least_readings()
-            self.trouble = Trouble("model", str(refusal))
-
-    def _finish_run(self, running: _Running) -> None:
-        self._running = None
-        try:
-            running.job.result()
-        except Refusal as refusal:
-            self._drop_picture_of_other_data()
-            sample = SAMPLES[running.run.recipe.method.sample]
-            offer = ((f"Try it on {sample.title}", partial(self.open, sample)),)
-            self.trouble = Trouble(running.pane, str(refusal), offer if isinstance(refusal, Unfit) else ())
-        self._announce()
-
-    def _drop_picture_of_other_data(self) -> None:
-        if self.run and self.recipe and self.run.recipe.data is not self.recipe.data:
-            self.run = None
-            self.player.load((), None)
-            self._cache.keep_only()
-
-    def _finish_loading(self, loading: _Loading) -> None:
-        self._loading, opening = None, loading.opening
-        try:
-            data = loading.job.result()
-        except Unclear as unclear:
-            answers = tuple(
-                (
-                    f"Read it as {meaning}",
-                    partial(self.open, opening.source, replace(opening.options, **{unclear.option: answer})),
-                )
-                for answer, meaning in unclear.answers.items()
-            )
-            self.complain(Trouble("data", str(unclear), answers))
-        except Refusal as refusal:
-            self.complain(Trouble("data", str(refusal)))
-        else:
-            preferred = (self.recipe.method, *self.methods) if self.recipe else self.methods
-            method = next((method for method in preferred if suits(method, data)), preferred[0])
-            self.source, self.lens = opening.source, Lens()
-            recipe = replace(Recipe.default(data, method), parameters=self._parameters[method], seed=opening.seed)
-            self._adopt(recipe, "model", opening.start_at)
+    def _refuse_run(self, refusal: Refusal) -> None:
+        assert self.recipe
+        sample, data, message = SAMPLES[self.recipe.method.sample], self.recipe.data, str(refusal)
+        offer = ((f"Try it on {sample.title}", partial(self.open, sample)),) if isinstance(refusal, Unfit) else ()
+        if offer and not any(suits(method, data) for method in self.methods):
+            message = f"You can look through {data.name}, but none of the methods fits it. {message}"
+        self.complain(Trouble(self._changed_in, message, offer) if data.rows else None)

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.core.agglomeration import LinkageFactory, agglomerate
 from workbench.core.arrays import Ints
-from workbench.core.average_linkage import AverageLinkage
+from workbench.core.average_linkage import average_of_distances, average_of_points
 from workbench.core.errors import Refusal, Unfit
 from workbench.core.merge_log import MergeLog
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
@@ -19,7 +19,7 @@ from workbench.core.progress import Progress
 from workbench.core.ward_linkage import WardLinkage
 from workbench.core.wording import CLUSTERS, digits_apart, listing, number, tex
 
-LINKAGES: dict[str, LinkageFactory] = {"ward": WardLinkage, "average": AverageLinkage}
+LINKAGES: dict[str, LinkageFactory] = {"ward": WardLinkage, "average": average_of_points}
 MOST_ROWS_IN_A_TABLE = 25_000
 
 
@@ -53,7 +53,11 @@ def hierarchical(
             f"Average linkage keeps every distance in memory and takes at most {MOST_ROWS_IN_A_TABLE:,} rows,"
             f" not {rows:,}. Ward's linkage has no such limit."
         )
-    setup = Setup(problem, agglomerate(problem.train.x, LINKAGES[parameters.linkage], progress), parameters.linkage)
+    if problem.distances is not None and parameters.linkage == "average":
+        log = agglomerate(problem.distances, average_of_distances, progress)
+    else:
+        log = agglomerate(problem.train.x, LINKAGES[parameters.linkage], progress)
+    setup = Setup(problem, log, parameters.linkage)
     yield Apart(setup, 0)
     for merged in range(1, rows):
         yield Merged(setup, merged)

@@ -34,7 +34,12 @@ class KMeans(Parameters):
         Setting(
             "Start",
             "How the first centres are chosen. k-means++ favours rows far from the centres so far.",
-            choices={"kmeans++": "k-means++", "random": "Random rows", "first": "First k rows"},
+            choices={
+                "kmeans++": "k-means++",
+                "random": "Random rows",
+                "farthest": "Farthest first",
+                "first": "First k rows",
+            },
         ),
     ] = "kmeans++"
     restarts: Annotated[

@@ -13,7 +13,7 @@ from workbench.core.nearest_centres import Points
 from workbench.core.offers import CentreEdit, Centres
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import Noun, digits_apart, listing, number, tex
+from workbench.core.wording import Noun, digits_apart, listing, number, tex, tex_tuple
 
 MOST_CENTRES = 256
 ITERATIONS = Noun("iteration", "iterations")
@@ -70,9 +70,7 @@ class KMeansStep(Centres):
 
     def _centre(self, at: int) -> str:
         """A centre's first coordinates, in the file's units."""
-        values = self.setup.problem.in_file_units(self.centres[at])
-        shown = [tex(value) for value in values[:4]] + [r"\ldots"] * (len(values) > 4)
-        return "(" + ", ".join(shown) + ")"
+        return tex_tuple(self.setup.problem.in_file_units(self.centres[at]), 4)
 
     def _some_centres(self) -> str:
         room = 3 if self.centres.shape[1] <= 2 else 2
@@ -114,6 +112,7 @@ class Started(Unassigned):
         how = {
             "kmeans++": f"k-means++ chose {rows} as centres, favouring those far from the ones already chosen.",
             "random": f"The centres start on {rows} drawn at random.",
+            "farthest": f"The centres start on {rows}, each the farthest from those before it.",
             "first": f"The centres start on the first {rows}.",
         }[self.start]
         which = f"Start {self.attempt} of {self.attempts}. " * (self.attempts > 1)
@@ -219,15 +218,15 @@ class Kept(KMeansStep):
     scores: tuple[float, ...]
 
     def explain(self) -> Explanation:
-        worst = max(self.scores)
-        winner = self.scores.index(self.distortion) + 1
-        sentence = f"Start {winner} of {len(self.scores)} reached the lowest J and is kept."
-        if worst > self.distortion * (1 + 1e-9):
-            sentence += f" The worst start ended at {number(worst, digits_apart(worst, self.distortion))}."
-        else:
-            sentence = f"All {len(self.scores)} starts reached the same J."
-        listed = ", ".join([*map(tex, self.scores[:5]), *[r"\ldots"] * (len(self.scores) > 5)])
-        return Explanation(sentence, rf"J = \min({listed}) = {tex(self.distortion)}")
+        starts, worse = len(self.scores), [score for score in self.scores if score > self.distortion * (1 + 1e-9)]
+        digits = digits_apart(min(worse, default=self.distortion), self.distortion)
+        sentence = f"All {starts} starts reached the same J."
+        if worse:
+            sentence = (
+                f"{starts - len(worse)} of {starts} starts reached the lowest J, and start"
+                f" {self.scores.index(self.distortion) + 1} is kept. The worst ended at {number(max(worse), digits)}."
+            )
+        return Explanation(sentence, rf"J = \min{tex_tuple(self.scores, 5, digits)} = {tex(self.distortion, digits)}")
 
     def report(self) -> Report:
         return self.best.report()

@@ -1,6 +1,7 @@
 """Ways to choose the first centres. Each returns row numbers."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -18,12 +19,21 @@ def random_rows(points: Points, k: int, random: np.random.Generator, progress: P
     return distinct_rows(points.x, k, progress, random.permutation(len(points.x)))
 
 
+def _distances_to(points: Points, row: int, progress: Progress) -> Floats:
+    return points.squared_distances(points.x[row].astype(np.float64), None, progress)
+
+
+def farthest_first(points: Points, k: int, random: np.random.Generator, progress: Progress) -> Ints:
+    chosen, nearest = [int(random.integers(len(points.x)))], np.full(len(points.x), np.inf)
+    while len(chosen) < k:
+        nearest = np.minimum(nearest, _distances_to(points, chosen[-1], progress))
+        chosen.append(int(nearest.argmax()))
+    return np.array(chosen)
+
+
 def kmeans_plus_plus(points: Points, k: int, random: np.random.Generator, progress: Progress) -> Ints:
     """Draw a few rows with chance D(x)², and keep the one that lowers J most (the greedy variant)."""
-
-    def distances_to(row: int) -> Floats:
-        return points.squared_distances(points.x[row].astype(np.float64), None, progress)
-
+    distances_to = partial(_distances_to, points, progress=progress)
     chosen = [int(random.integers(len(points.x)))]
     nearest = distances_to(chosen[0])
     while len(chosen) < k:
@@ -36,4 +46,4 @@ def kmeans_plus_plus(points: Points, k: int, random: np.random.Generator, progre
     return np.array(chosen)
 
 
-STARTS = {"kmeans++": kmeans_plus_plus, "random": random_rows, "first": first_rows}
+STARTS = {"kmeans++": kmeans_plus_plus, "random": random_rows, "farthest": farthest_first, "first": first_rows}

@@ -38,7 +38,8 @@ class Plane:
 
 
 def feature_plane(problem: Problem, shown: tuple[int, ...]) -> Plane:
-    origin, basis = middle_row(problem.train.x), np.zeros((len(problem.features), 2))
+    basis = np.zeros((len(problem.features), 2))
+    origin = np.zeros(len(basis)) if problem.data.canvas else middle_row(problem.train.x)
     random, axes = np.random.default_rng(0), []
     points = np.zeros((2, problem.rows))
     for axis, at in enumerate(shown):
@@ -83,7 +84,12 @@ def _plane(
     points: Floats,
 ) -> Plane:
     bounds: list[float] = []
-    for axis, values in zip(axes, points, strict=True):
+    canvas = problem.data.canvas if problem.data.starting_features == tuple(a.name for a in axes if a) else None
+    for at, (axis, values) in enumerate(zip(axes, points, strict=True)):
+        if canvas and axis and not axis.levels:
+            edges = (np.array(canvas[2 * at : 2 * at + 2]) - axis.offset) / axis.scale
+            bounds += values.min(initial=edges[0]), values.max(initial=edges[1])
+            continue
         margin = 0.06 * np.ptp(values) or 0.06 * np.ptp(points, axis=1).max() or 1.0
         levels = len(axis.levels) if axis else 0
         bounds += (-0.5, levels - 0.5) if levels else (values.min() - margin, values.max() + margin)

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 
 from workbench.core.dataset import spell_date
 from workbench.core.problem import Feature
-from workbench.core.wording import number
+from workbench.core.wording import brief, number
 from workbench.ui.painting import pen, text_width
 from workbench.ui.theme import font, theme
 
@@ -25,6 +25,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self.feature: Feature | None = None
         self._whole, self._suffix = False, ""
+        self.least = -math.inf  # no ticks below this
         self.is_root_scale = False  # places are then the square roots of their labels
         super().__init__(side)
         self.enableAutoSIPrefix(False)
@@ -76,7 +77,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             if len(marks) <= 1 or spacing / (stop - start) * pixels >= wanted:
                 break
             spacing *= 1.5
-        return marks
+        return [mark for mark in marks if mark[0] >= self.least]
 
     def _every(self, spacing: float, feature: Feature, start: float, stop: float) -> list[tuple[float, str]]:
         digits = 2 + max(0, math.ceil(math.log10(max(abs(start), abs(stop)) / spacing)))
@@ -84,7 +85,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return [
             (
                 (amount - feature.offset) / feature.scale,
-                (spell_date(amount) if feature.is_date else number(amount, digits)) + self._suffix,
+                (spell_date(amount) if feature.is_date else (brief if digits <= 5 else number)(amount, digits))
+                + self._suffix,
             )
             for amount in amounts
         ]

@@ -13,6 +13,7 @@ from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.items.scatter import Scatter
 from workbench.ui.painting import NO_BRUSH, NO_PEN, draw_lines, draw_rects, draw_text, pen, polygon
 from workbench.ui.theme import colour, ink_on, series_colour, theme
+from workbench.workspace.run import Run
 from workbench.workspace.workspace import Workspace
 
 GLIDE_SECONDS = 0.6
@@ -22,6 +23,7 @@ _NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0
 
 @dataclass(frozen=True, eq=False)
 class Placed:
+    run: Run
     index: int  # of the step
     centres: Floats  # (k, features)
     numbers: tuple[int, ...]
@@ -122,6 +124,8 @@ class CentresPlot(Scatter):
         draw_rects(painter, np.column_stack([lines[:, :2] - 2.5, np.full((len(lines), 2), 5)]))
 
     def _centre_at(self, pixel: QPointF) -> int | None:
+        if self.brush.is_wet:
+            return None
         apart = np.hypot(*(self.frame.pixels(self.places) - (pixel.x(), pixel.y())).T)
         return int(apart.argmin()) if apart.min(initial=np.inf) <= self._radius() + 5 else None
 
@@ -129,7 +133,7 @@ class CentresPlot(Scatter):
         if self.placed:
             cluster = None if at is None else self.placed.numbers[at]
             point = None if position is None else tuple(position.tolist())
-            self.workspace.edit_centre(CentreEdit(self.placed.index, cluster, point))
+            self.workspace.edit_centre(self.placed.run, CentreEdit(self.placed.index, cluster, point))
 
     def _move(self, at: int, place: Floats) -> None:
         if self.placed and self.dots:
@@ -190,7 +194,7 @@ class CentresPlot(Scatter):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event.position())
-        if self._centre_at(pixel) is not None:
+        if self.brush.is_wet or self._centre_at(pixel) is not None:
             self.mousePressEvent(event)
         elif event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(pixel):
             self.workspace.select(None)  # the first of the two clicks may have selected a point
@@ -206,7 +210,7 @@ class CentresPlot(Scatter):
             event.ignore()
 
     def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
-        return Qt.CursorShape.ArrowCursor if self._centre_at(pixel) is None else Qt.CursorShape.OpenHandCursor
+        return super().cursor_at(pixel) if self._centre_at(pixel) is None else Qt.CursorShape.OpenHandCursor
 
     def tip_at(self, pixel: QPointF) -> str:
         at = self._centre_at(pixel)

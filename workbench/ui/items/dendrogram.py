@@ -12,13 +12,14 @@ from workbench.core.problem import Feature, Problem
 from workbench.core.wording import number
 from workbench.ui.items.markers import DIMMED, UNASSIGNED, series_of
 from workbench.ui.items.plot import Drag, Frame, Plot
-from workbench.ui.painting import NO_PEN, draw_lines, draw_tag, image_of, pen
+from workbench.ui.painting import NO_PEN, RIGHT, draw_lines, draw_tag, draw_text, image_of, pen
 from workbench.ui.theme import colour, series_colour, theme
 from workbench.workspace.workspace import Workspace
 
 NARROWEST_BRANCH = 2  # pixels; a narrower one is drawn as a single stem
 STRIP = 12  # pixels of the band under the leaves that shows each row's cluster
 CUT_REACH = 9
+MOST_NAMED_AT_FIRST = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class DendrogramPlot(Plot):
         self._workspace = workspace
         self.branches: Branches | None = None
         self.levels: Floats = np.empty(0)  # how high each node is drawn
-        self.up.is_root_scale = True
+        self.up.is_root_scale, self.up.least = True, 0
         self._placed_cut: float | None = None
 
     def show_branches(self, branches: Branches) -> None:
@@ -55,7 +56,11 @@ class DendrogramPlot(Plot):
             top, margin = float(self.levels[-1]) or 1.0, 0.5 + 0.015 * log.leaves
             self.across.measure(None, 0, 1)
             self.up.measure(Feature("Merge height" + " (square-root scale)" * is_root_scale), 0, top)
-            self.set_bounds((-margin, log.leaves - 1 + margin, -0.045 * top, 1.1 * top))
+            is_named = self.branches.problem.data.row_names and log.leaves <= MOST_NAMED_AT_FIRST
+            # The room on the right is for the cut's tag.
+            bounds = -margin, 1.22 * log.leaves, (-0.36 if is_named else -0.045) * top, 1.1 * top
+            self.box.setLimits(**dict(zip(("xMin", "xMax", "yMin", "yMax"), bounds, strict=True)))
+            self.set_bounds(bounds)
 
     def _clusters_under(self, level: float) -> int:
         return len(self.levels) + 1 - int(np.searchsorted(self.levels, level, "right"))
@@ -118,13 +123,14 @@ class DendrogramPlot(Plot):
                 draw_lines(painter, lines[(styles == style) & (thick == (width == 2))].round())
         self._draw_strip(painter, frame)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw_names(painter, frame)
         if branches.lit:
             self._draw_newest(painter, frame)
         cut = float(frame.y(np.array(self.cut_level())))
         painter.setPen(pen(theme().text, 2, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(0, cut), QPointF(frame.width, cut))
         if 0 <= cut <= frame.height:
-            draw_tag(painter, QPointF(frame.width, cut), f"↕ k = {branches.cut:,}", frame.rect)
+            draw_tag(painter, QPointF(frame.width, cut), f"k = {branches.cut:,}", frame.rect)
 
     def _draw_band(self, painter: QPainter, frame: Frame) -> None:
         """A wash behind the two clusters that have just merged."""
@@ -161,6 +167,21 @@ class DendrogramPlot(Plot):
         }
         pixels = np.array([shades[style].rgba() for style in shown.tolist()]) * inside
         painter.drawImage(QRectF(0, float(frame.y(np.zeros(1))[0]) + 2, frame.width, STRIP), image_of(pixels[None]))
+
+    def _draw_names(self, painter: QPainter, frame: Frame) -> None:
+        assert self.branches
+        problem, log = self.branches.problem, self.branches.log
+        room, top = frame.width / (frame.right - frame.left), float(frame.y(np.zeros(1))[0]) + STRIP + 6
+        if not problem.data.row_names or room < 9 or frame.height - top < 30:
+            return
+        for position in range(max(0, int(frame.left)), min(log.leaves, int(frame.right) + 1)):
+            painter.save()
+            painter.translate(float(frame.x(np.array(position))), top)
+            painter.rotate(-90)
+            name = problem.data.row_name(problem.train.rows[log.arrangement.rows[position]])
+            box = QRectF(top - frame.height, -room / 2, frame.height - top, room)
+            draw_text(painter, box, name, theme().text, int(min(14, room + 1)), align=RIGHT)
+            painter.restore()
 
     def _near_cut(self, pixel: QPointF) -> bool:
         return bool(self.branches and abs(self.frame.y(np.array(self.cut_level())) - pixel.y()) <= CUT_REACH)

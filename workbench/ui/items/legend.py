@@ -1,16 +1,22 @@
 """A legend of at most two lines."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from workbench.ui.items.markers import draw_marker
 from workbench.ui.painting import LEFT, Drawing, draw_text, text_width
-from workbench.ui.theme import BODY, SMALL, theme
+from workbench.ui.theme import BODY, SERIES, SMALL, theme
 
 Entries = tuple[tuple[str, int], ...]  # each a label and a marker style
 
 HEIGHT, WIDEST_LABEL, MORE_WIDTH = 32, 170, 64
+
+
+def named_styles(names: Sequence[str]) -> Entries:
+    return tuple((name, at % SERIES) for at, name in enumerate(names))
 
 
 class Legend(Drawing):

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from workbench.core.arrays import Array, Floats
+from workbench.core.arrays import Array, Floats, Ints
 from workbench.ui.controls import described
 from workbench.ui.items.axis import Axis
 from workbench.ui.painting import draw_lines, pen, show_tip
@@ -47,9 +47,18 @@ class Frame:
     def pixels(self, points: Array) -> Floats:
         return np.stack([self.x(points[..., 0]), self.y(points[..., 1])], axis=-1)
 
+    def inside(self, band: QRectF, x: Array, y: Array) -> Ints:
+        """Which points lie in a rectangle of pixels."""
+        (left, top), (right, bottom) = self.place(band.topLeft()), self.place(band.bottomRight())
+        return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+
+    def places(self, pixels: Floats) -> Floats:
+        spans = (self.right - self.left) / self.width, (self.bottom - self.top) / self.height
+        places: Floats = pixels * spans + (self.left, self.top)
+        return places
+
     def place(self, pixel: QPointF) -> Floats:
-        across, down = pixel.x() / self.width, pixel.y() / self.height
-        return np.array([self.left + across * (self.right - self.left), self.top - down * (self.top - self.bottom)])
+        return self.places(np.array([pixel.x(), pixel.y()]))
 
 
 class _Content(QGraphicsItem):
@@ -109,13 +118,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         pixel: QPointF = position - self.box.scenePos()
         return pixel
 
-    def set_bounds(self, bounds: Bounds) -> None:
+    def set_bounds(self, bounds: Bounds, keep_view: bool = False) -> None:
         left, right, bottom, top = self._bounds = bounds
         most = 1e3 * max(right - left, top - bottom)
         self.box.setLimits(
             minXRange=1e-7 * (right - left), minYRange=1e-7 * (top - bottom), maxXRange=most, maxYRange=most
         )
-        self.fit()
+        if not keep_view:
+            self.fit()
 
     def fit(self) -> None:
         if self._bounds:

@@ -19,7 +19,8 @@ HOVER_REACH = 8
 
 
 class PointCloud:
-    def __init__(self) -> None:
+    def __init__(self, most_sprites: int = MOST_SPRITES, size: float = 1.0) -> None:
+        self._most_sprites, self._size = most_sprites, size
         self.points: Floats = np.empty((2, 0))
         self._styles: Array = np.empty(0, np.uint8)
         self._image = QImage()
@@ -36,13 +37,13 @@ class PointCloud:
 
     def radius(self, frame: Frame) -> float:
         room = math.sqrt(frame.width * frame.height / max(1, len(self._styles)))
-        return round(2 * min(8.0, max(1.5, 0.95 * math.sqrt(room)))) / 2
+        return round(2 * min(8.0, max(1.5, 0.95 * self._size * math.sqrt(room)))) / 2
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         ratio = painter.device().devicePixelRatioF()
         if self._drawn_for != (frame, ratio, theme()):
             self._drawn_for = frame, ratio, theme()
-            self._image = (self._as_sprites if len(self._styles) <= MOST_SPRITES else self._as_dots)(frame, ratio)
+            self._image = (self._as_sprites if len(self._styles) <= self._most_sprites else self._as_dots)(frame, ratio)
             self._image.setDevicePixelRatio(ratio)
         painter.drawImage(QPointF(), self._image)
 
@@ -86,7 +87,8 @@ class PointCloud:
         rows = self._dimmed_first(np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height)))
         owners = np.full((height, width), count)
         owners.ravel()[y[rows].astype(np.intp) * width + x[rows].astype(np.intp)] = rows
-        side = round(ratio * (2 if len(rows) > 50_000 else 3 if len(rows) > 5000 else 5))
+        pixels_each = frame.width * frame.height / max(1, len(rows))
+        side = round(ratio * (2 if pixels_each < 5 else 3 if pixels_each < 50 else 5) * self._size + 0.2)
         for lines in (owners, owners.T):
             for grown in range(side - 1):
                 into, source = (lines[1:], lines[:-1]) if grown % 2 else (lines[:-1], lines[1:])

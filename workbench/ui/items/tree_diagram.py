@@ -14,7 +14,7 @@ from workbench.ui.controls import described
 from workbench.ui.geometry.tree_layout import TreeLayout
 from workbench.ui.items.plot import CLICK_SLOP
 from workbench.ui.items.tree_camera import TreeCamera
-from workbench.ui.painting import NO_BRUSH, NO_PEN, Drawing, draw_lines, draw_rects, draw_text, pen, text_width
+from workbench.ui.painting import LEFT, NO_BRUSH, NO_PEN, Drawing, draw_lines, draw_rects, draw_text, pen, text_width
 from workbench.ui.theme import SERIES, colour, series_colour, theme
 from workbench.workspace.workspace import Workspace
 
@@ -113,6 +113,8 @@ class TreeDiagram(Drawing):
         is_leaf = growth.tree.is_leaf(growth.splits)
         for node in np.flatnonzero(labelled)[::-1].tolist():
             self._draw_node(painter, node, QRectF(*boxes[node]), is_leaf[node])
+        if growth.splits and self.camera.level - height[0] < 18:
+            draw_text(painter, QRectF(4, 0, 130, 18), "yes: left, no: right", theme().muted, 13, align=LEFT)
         if growth.newest is not None:
             painter.setPen(pen(theme().text, 2.5))
             painter.setBrush(NO_BRUSH)
@@ -157,7 +159,7 @@ class TreeDiagram(Drawing):
         line.setCapStyle(Qt.PenCapStyle.FlatCap)
         painter.setPen(line)
         painter.drawPath(path)
-        if y2 - y1 >= 18 and abs(x2 - x1) >= 14:
+        if y2 - y1 >= 18 and abs(x2 - x1) >= 14 and (self.camera.leaf >= 56 or node < 7):
             size = self._type_size - 1
             text = "yes" if is_yes else "no"
             beside = (-1 if is_yes else 1) * (width / 2 + text_width(text, size) / 2 + 4)

@@ -24,10 +24,14 @@ class Activity(QWidget):
         self.setLayout(layout)
         self.tick(0)
 
+    @property
+    def is_busy(self) -> bool:
+        return self._busy_for > PATIENCE_SECONDS
+
     def tick(self, seconds: float) -> None:
         workspace, progress = self._workspace, self._workspace.progress
         self._busy_for = self._busy_for + seconds if progress else 0.0
-        is_busy = self._busy_for > PATIENCE_SECONDS
+        is_busy = self.is_busy
         if is_busy == self.bar.isHidden() or not seconds:
             self.bar.setVisible(is_busy)
             self.cancel.setVisible(is_busy)
@@ -35,8 +39,10 @@ class Activity(QWidget):
             self.bar.setMaximum(0 if progress.fraction is None else 100)
             self.bar.setValue(round(100 * (progress.fraction or 0)))
             self.status.show_text(progress.activity)
-        elif workspace.out_of_date and not progress:
-            self.status.show_text("Showing the last settings that ran")
+        elif workspace.run and workspace.out_of_date and not progress:
+            self.status.show_text(f"Showing the last run: {workspace.run.recipe.method.name}")
         else:
             selection = workspace.lens.selection
-            self.status.show_text(f"{selection.count:,} selected (Esc clears)" if selection else "")
+            self.status.show_text(
+                workspace.remark or (f"{selection.count:,} selected (Esc clears)" if selection else "")
+            )

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.core.method import Method
-from workbench.ui.controls import Choice, clear, column, label
+from workbench.core.offers import Centres
+from workbench.ui.controls import Button, Choice, WholeNumber, clear, column, holder, label, release_focus, row
 from workbench.ui.panes.parameter_form import ParameterForm
 from workbench.ui.panes.side_pane import SidePane
 from workbench.workspace.workspace import Workspace
@@ -44,6 +45,12 @@ class ModelPane(SidePane):
         self._form_place = column()
         self._form: ParameterForm | None = None
         self._shown: Method | None = None
+        self._edited = label("", "warning", wrap=True)
+        discard = Button(
+            "Discard your changes", "Go back to the run as it was before", workspace.clear_edits, role="link"
+        )
+        self._edits = holder(column(self._edited, row(discard, None), spacing=0))
+        self._edits.hide()
         heading = label("ALGORITHM", "heading")
         heading.setContentsMargins(0, 8, 0, 0)
         self.fill(
@@ -51,6 +58,7 @@ class ModelPane(SidePane):
             self.method,
             self._summary,
             self._form_place,
+            self._edits,
             self.notice,
             heading,
             self.code,
@@ -62,12 +70,26 @@ class ModelPane(SidePane):
             return
         self.method.offer([(method, method.name) for method in self.workspace.methods], recipe.method)
         if recipe.method is not self._shown or not self._form:
-            self._shown, self._form = recipe.method, ParameterForm(self.workspace, recipe.parameters)
+            self._shown, self._form = recipe.method, ParameterForm(recipe.parameters, self.workspace.set_parameters)
+            self._seed = WholeNumber("Seed", "Decides every random choice", (0, 2**31 - 1), self.workspace.set_seed)
+            self._form.rare.addRow(row(label("Seed"), None, self._seed))
+            self._form.fold_rare()
             self._summary.setText(recipe.method.summary)
             self.code.show_code(recipe.method.pseudo_code)
             clear(self._form_place)
             self._form_place.addWidget(self._form)
-        self._form.show_recipe(recipe)
+        self._form.show_values(recipe.parameters)
+        self._seed.show_value(recipe.seed)
+        if recipe.edits:
+            centres = self._centres_after_edits()
+            self._edited.setText(f"Changed by hand after step {recipe.edits[0].after_step + 1:,}" + centres)
+        else:
+            release_focus(self._edits)
+        self._edits.setVisible(bool(recipe.edits))
+
+    def _centres_after_edits(self) -> str:
+        last = self.workspace.run.steps[-1] if self.workspace.run else None
+        return f"; it ends with k = {len(last.numbers)}." if isinstance(last, Centres) else "."
 
     def tick(self) -> None:
         run = self.workspace.run

@@ -1,6 +1,6 @@
-"""The controls for a method's parameters, built from their declarations."""
+"""The controls for parameters, built from their declarations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -9,36 +9,35 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from workbench.core.parameters import Parameters, Setting
 from workbench.ui.controls import Choice, Fold, Slider, WholeNumber, column, described, holder, label, row
 from workbench.ui.panes.side_pane import form
-from workbench.workspace.recipe import Recipe
-from workbench.workspace.workspace import Workspace
 
 Show = Callable[[Any], None]  # puts a value in a control
 
 
 class ParameterForm(QWidget):
-    def __init__(self, workspace: Workspace, parameters: Parameters) -> None:
+    def __init__(self, parameters: Parameters, changed: Callable[[Mapping[str, object]], None]) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._changed = changed
         self._shows: dict[str, Show] = {}
-        common, rare = form(), form()
+        common, self.rare = form(), form()
         for name, setting in parameters.settings().items():
-            layout, change = rare if setting.rare else common, partial(self._change, name)
+            layout, change = self.rare if setting.rare else common, partial(self._change, name)
             if len(setting.choices) > 1:
                 self._shows[name] = _add_choice(layout, setting, change)
             elif setting.limits:
                 add = _add_whole_number if parameters.is_whole(name) else _add_amount
                 self._shows[name] = add(layout, setting, change)
-        self._seed = WholeNumber("Seed", "Decides every random choice", (0, 2**31 - 1), workspace.set_seed)
-        rare.addRow(row(label("Seed"), None, self._seed))
-        self.setLayout(column(common, Fold("More", "Settings that are seldom needed", holder(rare))))
+        self._column = column(common)
+        self.setLayout(self._column)
+
+    def fold_rare(self) -> None:
+        self._column.addWidget(Fold("More", "Settings that are seldom needed", holder(self.rare)))
 
     def _change(self, name: str, value: object) -> None:
-        self._workspace.set_parameters({name: value})
+        self._changed({name: value})
 
-    def show_recipe(self, recipe: Recipe) -> None:
+    def show_values(self, parameters: Parameters) -> None:
         for name, show in self._shows.items():
-            show(getattr(recipe.parameters, name))
-        self._seed.show_value(recipe.seed)
+            show(getattr(parameters, name))
 
 
 def _add_choice(layout: QFormLayout, setting: Setting, change: Show) -> Show:
@@ -71,7 +70,7 @@ def _add_whole_number(layout: QFormLayout, setting: Setting, change: Show) -> Sh
 
 def _add_amount(layout: QFormLayout, setting: Setting, change: Show) -> Show:
     box = described(QLineEdit(), setting.label, setting.help)
-    box.setFixedWidth(78)
+    box.setFixedWidth(90)
     box.editingFinished.connect(lambda: change(box.text().replace(",", ".")) if box.isModified() else None)
     box.returnPressed.connect(box.clearFocus)
     layout.addRow(row(label(setting.label), None, box))

@@ -1,10 +1,17 @@
 """What the data and model panes share: a scrolling column, and a place for trouble."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFormLayout, QFrame, QLayout, QScrollArea, QWidget
 
-from workbench.ui.controls import Button, clear, column, holder, label, row
+from workbench.core.reading import ReadOptions
+from workbench.data.loading import Source
+from workbench.ui.controls import Button, clear, column, holder, label, release_focus, row
 from workbench.workspace.workspace import Pane, Trouble, Workspace
+
+AdjustReading = Callable[[tuple[Source, ReadOptions]], None]
 
 
 def form() -> QFormLayout:
@@ -17,8 +24,9 @@ def form() -> QFormLayout:
 
 
 class Notice(QFrame):
-    def __init__(self, workspace: Workspace, pane: Pane) -> None:
+    def __init__(self, workspace: Workspace, pane: Pane, adjust_reading: AdjustReading | None) -> None:
         super().__init__()
+        self._adjust_reading = adjust_reading
         self.setObjectName("notice")
         self._workspace, self._pane = workspace, pane
         self.trouble: Trouble | None = None
@@ -38,19 +46,23 @@ class Notice(QFrame):
         if trouble is self.trouble:
             return False
         self.trouble = trouble
+        release_focus(self)
         self.setVisible(trouble is not None)
         clear(self._remedies)
         if trouble:
             self.message.setText(trouble.message)
             for name, remedy in trouble.remedies:
                 self._remedies.addWidget(Button(name, name, remedy))
+            if trouble.unread and self._adjust_reading:
+                adjust = partial(self._adjust_reading, trouble.unread)
+                self._remedies.addWidget(Button("Reading options", "Say how the file should be read", adjust))
         return trouble is not None
 
 
 class SidePane(QScrollArea):
-    def __init__(self, workspace: Workspace, pane: Pane) -> None:
+    def __init__(self, workspace: Workspace, pane: Pane, adjust_reading: AdjustReading | None = None) -> None:
         super().__init__()
-        self.workspace, self.notice = workspace, Notice(workspace, pane)
+        self.workspace, self.notice = workspace, Notice(workspace, pane, adjust_reading)
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
-from workbench.core.dataset import Dataset
 from workbench.core.method import Explanation
-from workbench.ui.controls import column, described, row, rule
+from workbench.ui.controls import column, described, release_focus, row, rule
+from workbench.ui.painting import Drawing
 from workbench.ui.panes.activity import Activity
 from workbench.ui.panes.narration import Narration
 from workbench.ui.panes.transport import Transport
+from workbench.ui.theme import colour, theme
 from workbench.ui.views import VIEWS
-from workbench.ui.views.table import Rows, TableView
 from workbench.ui.views.view import View
-from workbench.workspace.moment import Moment
+from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
 ViewType = type[View[Any]]
@@ -28,11 +29,20 @@ HURRIED_STEP_SECONDS = 0.2
 @dataclass(frozen=True)
 class Request:
     view: ViewType
-    moment: Moment
+    sight: Sight
 
 
-def _derive(derive: Callable[[Moment], object], moment: Moment) -> tuple[object, Explanation]:
-    return derive(moment), moment.step.explain()
+def _derive(derive: Callable[[Sight], object], sight: Sight) -> tuple[object, Explanation]:
+    if isinstance(sight, Moment):
+        return derive(sight), sight.step.explain()
+    return derive(sight), Explanation("Nothing has run on this data." if sight.data.rows else "", "")
+
+
+class Veil(Drawing):
+    """Fades a picture that belongs to earlier settings."""
+
+    def draw(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), colour(theme().surface, 0.6))
 
 
 class Stage(QFrame):
@@ -47,7 +57,7 @@ class Stage(QFrame):
         self._pending: tuple[Request, Future[tuple[object, Explanation]]] | None = None
         self._requested: Request | None = None
         self._prefetched: Request | None = None
-        self._bare_data: Dataset | None = None
+        self._offered_for: object = None
         self.shown: Request | None = None
         self.offered: list[ViewType] = []
         self._views: dict[ViewType, View[Any]] = {}  # made on first use and kept: remaking plots pauses the GUI
@@ -65,6 +75,9 @@ class Stage(QFrame):
         layout.setStretchFactor(self._stack, 1)
         layout.setContentsMargins(10, 2, 10, 8)
         self.setLayout(layout)
+        self.veil = Veil(self)
+        self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.veil.hide()
 
     @property
     def view(self) -> View[Any] | None:
@@ -77,30 +90,26 @@ class Stage(QFrame):
         return self.shown == self._wanted()
 
     def _wanted(self, ahead: int = 0) -> Request | None:
-        moment = self._workspace.moment(ahead)
-        if not moment:
+        sight = self._workspace.sight(ahead)
+        if not sight:
             return None
-        self._offer([view for view in VIEWS if isinstance(moment.run.steps[0], view.offer)])
-        return Request(self.offered[self.tabs.currentIndex()], moment)
+        if self._offered_for != (subject := sight.subject):
+            self._offered_for = subject
+            self._offer([view for view in VIEWS if view.fits(sight)])
+        return Request(self.offered[self.tabs.currentIndex()], sight)
 
     def tick(self, seconds: float) -> None:
         player, wanted = self._workspace.player, self._wanted()
         if self._pending and self._pending[1].done():
             (request, future), self._pending = self._pending, None
-            if wanted and request.view is wanted.view and request.moment.run is wanted.moment.run:
+            if wanted and request.view is wanted.view and request.sight.subject is wanted.sight.subject:
                 self._draw(request.view, *future.result())
                 self.shown = request
             else:
                 self._requested = None
-        if not wanted:
-            self._show_bare_data()
-        elif not self._pending and wanted != self._requested:
-            self._requested = wanted
-            self._pending = wanted, self._deriver.submit(_derive, wanted.view.derive, wanted.moment)
-            self._view_of(wanted.view)  # a new view is built while its picture is derived
-        elif not self._pending and player.playing and (following := self._wanted(1)) != self._prefetched and following:
-            self._prefetched = following
-            self._deriver.submit(following.view.derive, following.moment)  # what it derives stays in the cache
+        if wanted and not self._pending:
+            self._ask_for(wanted)
+        self._fade_if_stale()
         if self.view:
             self.view.animate(seconds)
         is_racing = player.following and self._workspace.progress is not None
@@ -128,15 +137,25 @@ class Stage(QFrame):
         return self._views[kind]
 
     def _draw(self, kind: ViewType, picture: object, explanation: Explanation) -> None:
+        if self.view and not isinstance(self.view, kind):
+            release_focus(self.view)
         self._stack.setCurrentWidget(self._view_of(kind))
         self._views[kind].draw(picture)
         self.narration.show_explanation(explanation)
-        self._bare_data = None
 
-    def _show_bare_data(self) -> None:
-        """Data on which nothing could run is still shown."""
-        recipe = self._workspace.recipe
-        if recipe and recipe.data is not self._bare_data and not self._workspace.progress:
-            self._offer([TableView])
-            self._draw(TableView, Rows(recipe.data), Explanation("Nothing has run on this data yet.", ""))
-            self._bare_data, self.shown, self._requested, self._prefetched = recipe.data, None, None, None
+    def _ask_for(self, wanted: Request) -> None:
+        if wanted != self._requested:
+            self._requested = wanted
+            self._pending = wanted, self._deriver.submit(_derive, wanted.view.derive, wanted.sight)
+            self._view_of(wanted.view)  # a new view is built while its picture is derived
+        elif self._workspace.player.playing and (following := self._wanted(1)) and following != self._prefetched:
+            self._prefetched = following
+            self._deriver.submit(following.view.derive, following.sight)  # what it derives stays in the cache
+
+    def _fade_if_stale(self) -> None:
+        is_stale = self._workspace.out_of_date and (self.activity.is_busy or not self._workspace.progress)
+        if is_stale:
+            self.veil.setGeometry(self._stack.geometry().united(self.narration.geometry()))
+            self.veil.raise_()
+        if is_stale == self.veil.isHidden():
+            self.veil.setVisible(is_stale)

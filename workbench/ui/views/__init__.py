@@ -2,12 +2,19 @@
 
 from typing import Any
 
+from workbench.ui.views.canvas import CanvasView
 from workbench.ui.views.clusters import ClustersView
+from workbench.ui.views.columns import ColumnsView
 from workbench.ui.views.dendrogram import DendrogramView
+from workbench.ui.views.images import ImagesView
 from workbench.ui.views.matches import MatchesView
+from workbench.ui.views.matrix import MatrixView
 from workbench.ui.views.scores import ScoresView
 from workbench.ui.views.table import TableView
 from workbench.ui.views.tree import TreeView
 from workbench.ui.views.view import View
 
-VIEWS: tuple[type[View[Any]], ...] = (ClustersView, DendrogramView, TreeView, MatchesView, ScoresView, TableView)
+VIEWS: tuple[type[View[Any]], ...] = (
+    *(ClustersView, DendrogramView, TreeView, MatchesView, ScoresView),
+    *(CanvasView, ImagesView, TableView, ColumnsView, MatrixView),
+)

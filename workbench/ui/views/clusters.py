@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.offers import Centres, Optimising
-from workbench.core.wording import number
+from workbench.core.wording import brief
 from workbench.ui.controls import Button
 from workbench.ui.geometry.plane import Plane
 from workbench.ui.items.centres import CentresPlot, Placed
@@ -25,7 +25,6 @@ class Clusters:
     placed: Placed
     series: Series
     objective: float | None
-    is_edited: bool
 
 
 class ClustersView(ScatterView[Clusters]):
@@ -49,9 +48,6 @@ class ClustersView(ScatterView[Clusters]):
             "minus",
             "flat",
         )
-        self.reset = Button(
-            "Discard your changes", "Discard your changes to the centres", workspace.clear_edits, "reset", "flat"
-        )
         for button in (self.add, self.remove):
             button.show_text("Centre")
         self.arrange(
@@ -60,7 +56,6 @@ class ClustersView(ScatterView[Clusters]):
             [],
             self.add,
             self.remove,
-            self.reset,
             hint="Try dragging a centre",
         )
         self.commands |= {
@@ -75,16 +70,15 @@ class ClustersView(ScatterView[Clusters]):
         step = moment.offer(Centres)
         dots = cluster_dots(moment, step.clusters, ())  # the centres carry their numbers
         series = moment.of_run(("objective", moment.known, moment.complete), lambda: _objective(moment))
-        return Clusters(dots, _placed(moment, dots.plane), series, step.objective, bool(moment.run.recipe.edits))
+        return Clusters(dots, _placed(moment, dots.plane), series, step.objective)
 
     def draw(self, picture: Clusters) -> None:
         same_plane = self.plot.dots is not None and self.plot.dots.plane is picture.dots.plane
         self.plot.show_centres(picture.placed, may_glide=same_plane)
         self.draw_dots(picture.dots)
-        caption = "" if picture.objective is None else number(picture.objective)
+        caption = "" if picture.objective is None else brief(picture.objective)
         self.curve.show_series(picture.series, picture.placed.index, caption)
         self.remove.setEnabled(len(picture.placed.numbers) > 1)
-        self.reset.setEnabled(picture.is_edited)
 
     def animate(self, seconds: float) -> None:
         self.plot.animate(seconds)
@@ -103,7 +97,9 @@ def _placed(moment: Moment, plane: Plane) -> Placed:
     kept = np.unique(np.geomspace(1, len(visited), MOST_TRAIL_PLACES).round().astype(int))
     if len(visited) <= MOST_TRAIL_PLACES:
         kept = np.arange(1, len(visited) + 1)
-    return Placed(moment.index, step.centres, step.numbers, np.array([plane.project(visited[-at]) for at in kept]))
+    return Placed(
+        moment.run, moment.index, step.centres, step.numbers, np.array([plane.project(visited[-at]) for at in kept])
+    )
 
 
 def _objective(moment: Moment) -> Series:

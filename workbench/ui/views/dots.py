@@ -11,13 +11,13 @@ from workbench.core.arrays import Array, Ints
 from workbench.core.method import Takes
 from workbench.ui.controls import Button, Choice, column, holder, label, row
 from workbench.ui.geometry.plane import Plane, amounts_among, component_plane, feature_plane
-from workbench.ui.items.legend import Entries, Legend
+from workbench.ui.items.legend import Entries, Legend, named_styles
 from workbench.ui.items.markers import DIMMED, HOLLOW, UNASSIGNED, styles_of
 from workbench.ui.items.scatter import Dots, Scatter
 from workbench.ui.painting import Remark
 from workbench.ui.theme import SERIES
 from workbench.ui.views.view import View
-from workbench.workspace.moment import Moment
+from workbench.workspace.moment import Moment, Sight
 
 Picture = TypeVar("Picture")
 
@@ -43,9 +43,8 @@ def _plane(moment: Moment, suggested: tuple[int, ...]) -> Plane:
     return moment.of_problem("components", partial(component_plane, problem, not _distances_matter(moment)))
 
 
-def dimmed(styles: Array, moment: Moment, rows: Ints) -> Array:
-    selection = moment.lens.selection
-    return styles if selection is None else styles | (~selection.rows[rows] * np.uint8(DIMMED))
+def dimmed(styles: Array, sight: Sight, rows: Ints | slice) -> Array:
+    return styles if sight.selected is None else styles | (~sight.selected[rows] * np.uint8(DIMMED))
 
 
 def _dots(moment: Moment, plane: Plane, styles: Array, legend: Entries) -> Dots:
@@ -59,7 +58,7 @@ def class_dots(moment: Moment, suggested: tuple[int, ...] = ()) -> Dots:
     def styles() -> Array:
         return dimmed(np.append(styles_of(problem.train.y), styles_of(problem.test.y) | HOLLOW), moment, plane.rows)
 
-    legend = [(name, at % SERIES) for at, name in enumerate(problem.classes)]
+    legend = list(named_styles(problem.classes))
     legend += [("test rows", UNASSIGNED | HOLLOW)] * bool(len(problem.test))
     return _dots(moment, plane, moment.of_problem(("classes", moment.lens.selection), styles), tuple(legend))
 
@@ -118,7 +117,14 @@ class ScatterView(View[Picture]):
         problem, plane, old = dots.problem, dots.plane, self.scatter.dots
         self.scatter.show_dots(dots)
         self.legend.show_entries(dots.legend)
-        self.note.show_text(note or f"A projection of {len(problem.features):,} features")
+        self.note.show_text(
+            note
+            or (
+                "A map drawn from the distances"
+                if problem.distances is not None
+                else f"A projection of {len(problem.features):,} features"
+            )
+        )
         by_class = self.workspace.lens.colour_by_class
         self.colours.offer([(False, "Colour: cluster"), (True, f"Colour: {problem.target}")], by_class)
         if old and old.plane is plane:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
+from workbench.core.arrays import Mask
 from workbench.core.offers import Matches
 from workbench.core.wording import percent
 from workbench.ui.controls import Button, column, holder, row
@@ -13,8 +14,9 @@ from workbench.ui.items.curve import Curve, Series
 from workbench.ui.items.image_pairs import ONLY_IN_MATCH, ONLY_IN_TEST, BestMatches, PairGallery, Pairs
 from workbench.ui.items.legend import Legend
 from workbench.ui.items.markers import INK
+from workbench.ui.items.pictures import Greys
 from workbench.ui.views.view import View, side_by_side
-from workbench.workspace.moment import Moment
+from workbench.workspace.moment import Moment, Selection
 from workbench.workspace.workspace import Workspace
 
 MATCHES_SHOWN = 4
@@ -24,6 +26,8 @@ MATCHES_SHOWN = 4
 class Matching:
     pairs: Pairs
     accuracy: Series
+    selection: Selection | None
+    chosen: Mask  # the pairs with a selected image, or all
 
 
 class MatchesView(View[Matching]):
@@ -34,6 +38,7 @@ class MatchesView(View[Matching]):
         super().__init__(workspace)
         self.best, self.curve = BestMatches(), Curve(workspace.player.seek)
         self.gallery, self._only_mistakes = PairGallery(workspace.player.seek), False
+        self._picture: Matching | None = None
         self.all = Button("All pairs", "List every test image", partial(self._filter, False))
         self.mistakes = Button("Mistakes", "List only the wrongly labelled test images", partial(self._filter, True))
         for button in (self.all, self.mistakes):
@@ -53,27 +58,38 @@ class MatchesView(View[Matching]):
         partners = newest.partners()
         wrong = problem.train.y[partners] != problem.test.y[: len(partners)]
         accuracy = 100 * np.cumsum(~wrong) / np.arange(1, len(wrong) + 1)
-        brightest = moment.of_problem("brightest", problem.data.images.max)
         matches, scores = moment.of_step("best", partial(step.best_matches, MATCHES_SHOWN))
-        selected = moment.lens.selection.rows if moment.lens.selection else None
-        pairs = Pairs(
-            problem, float(brightest) or 1, step.query, matches, scores, step.score_name, partners, wrong, selected
-        )
+        pairs = Pairs(problem, Greys.of(moment), step.query, matches, scores, step.score_name, partners, wrong)
+        chosen = np.ones(len(partners), bool)
+        if (selected := moment.selected) is not None:
+            chosen = selected[problem.test.rows[: len(partners)]] | selected[problem.train.rows[partners]]
         low = min(90.0, 10 * np.floor(accuracy[min(50, len(accuracy) - 1) :].min() / 10))
         counted = f"Test {problem.data.noun.many}"
-        return Matching(pairs, Series("Accuracy so far", counted, accuracy.clip(low), len(problem.test), low, 100, "%"))
+        return Matching(
+            pairs,
+            Series("Accuracy so far", counted, accuracy.clip(low), len(problem.test), low, 100, "%"),
+            moment.lens.selection,
+            chosen,
+        )
 
     def draw(self, picture: Matching) -> None:
-        pairs = picture.pairs
+        old, self._picture, pairs = self._picture, picture, picture.pairs
         self.best.show_pairs(pairs)
         self.curve.show_series(picture.accuracy, pairs.query, percent(1 - pairs.wrong[: pairs.query + 1].mean(), 2))
-        self.all.show_text(f"All {len(pairs.wrong):,}")
-        self.mistakes.show_text(f"Mistakes {np.count_nonzero(pairs.wrong):,}")
-        self._filter(self._only_mistakes)
+        self.all.show_text(f"{'Selected' if picture.selection else 'All'} {np.count_nonzero(picture.chosen):,}")
+        self.mistakes.show_text(f"Mistakes {np.count_nonzero(pairs.wrong & picture.chosen):,}")
+        self._list(jump=picture.selection is not None and (not old or old.selection is not picture.selection))
 
     def _filter(self, only_mistakes: bool) -> None:
         self._only_mistakes = only_mistakes
-        self.all.setChecked(not only_mistakes)
-        self.mistakes.setChecked(only_mistakes)
-        if self.best.pairs:
-            self.gallery.show_pairs(self.best.pairs, only_mistakes)
+        self._list(jump=True)
+
+    def _list(self, jump: bool) -> None:
+        """With `jump`, the player goes to the first pair listed unless it is on one."""
+        self.all.setChecked(not self._only_mistakes)
+        self.mistakes.setChecked(self._only_mistakes)
+        if picture := self._picture:
+            listed = np.flatnonzero(picture.chosen & picture.pairs.wrong if self._only_mistakes else picture.chosen)
+            self.gallery.show_pairs(picture.pairs, listed)
+            if jump and len(listed) and picture.pairs.query not in listed:
+                self.workspace.player.seek(int(listed[0]))

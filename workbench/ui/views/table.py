@@ -1,143 +1,88 @@
 """The rows as they were read, after what the step says of each."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView
 
-from workbench.core.arrays import Mask
-from workbench.core.dataset import Column, Dataset, Kind
-from workbench.core.method import Step
-from workbench.ui.controls import column, described, tooltip
-from workbench.ui.painting import LEFT, RIGHT, text_width
-from workbench.ui.theme import colour, series_colour, theme
+from workbench.core.arrays import Ints, Mask, blocks
+from workbench.core.dataset import Column, Kind
+from workbench.data.labels import natural_order
+from workbench.ui.controls import column
+from workbench.ui.items.grid import Grid, Rows
+from workbench.ui.views.row_colours import results_of
 from workbench.ui.views.view import View
-from workbench.workspace.moment import Moment
-from workbench.workspace.results import result_columns
+from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 
-MOST_COLUMNS_MEASURED = 60
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    data: Dataset
-    results: tuple[Column, ...] = ()
-    selected: Mask | None = None
-
-    def column(self, at: int) -> Column:
-        """An image's label comes before its hundreds of pixels."""
-        if at < len(self.results):
-            return self.results[at]
-        pixels = 0 if self.data.images is None else self.data.images[0].size
-        return self.data.columns[(at - len(self.results) + pixels) % len(self.data.columns)]
-
-
-class RowsModel(QAbstractTableModel):
-    rows: Rows | None = None
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return self.rows.data.rows if self.rows else 0
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.rows.results) + len(self.rows.data.columns) if self.rows else 0
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
-        if not self.rows or orientation == Qt.Orientation.Vertical:
-            return f"{section + 1:,}" if role == Role.DisplayRole else None
-        shown = self.rows.column(section)
-        if role == Role.ToolTipRole:
-            return tooltip(f"{shown.name}\n{shown.kind}, {shown.missing:,} missing")
-        if role == Role.TextAlignmentRole:
-            return RIGHT if shown.kind is Kind.NUMERIC else LEFT
-        return shown.name if role == Role.DisplayRole else None
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if not self.rows or role not in _ROLES:
-            return None
-        shown, row = self.rows.column(index.column()), index.row()
-        if role == Role.DisplayRole:
-            return shown.cell(row)[:500] or "–"
-        if role == Role.TextAlignmentRole:
-            return RIGHT if shown.kind is Kind.NUMERIC else LEFT
-        if role == Role.BackgroundRole:
-            return colour(theme().accent_wash) if self.rows.selected is not None and self.rows.selected[row] else None
-        is_result = index.column() == 0 and self.rows.results and shown.values[row] >= 0
-        return series_colour(int(shown.values[row])) if is_result else None
-
-
-_ROLES = {int(role) for role in (Role.DisplayRole, Role.TextAlignmentRole, Role.BackgroundRole, Role.DecorationRole)}
-
-
-class Grid(QTableView):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            event.ignore()  # it plays
-        else:
-            super().keyPressEvent(event)
+def sorted_rows(column: Column, descending: bool) -> Ints:
+    """Gaps come last either way, and equal rows keep their order."""
+    keys = column.values.astype(np.float64)
+    if column.kind is Kind.TEXT and column.levels:  # other labels are in order already
+        parts = (column.levels[block] for block in blocks(len(column.levels), 5000))
+        texts = np.concatenate(
+            [np.array([natural_order(text[:60]).encode() for text in part], "S64") for part in parts]
+        )
+        keys = np.argsort(np.argsort(texts, kind="stable"))[column.values].astype(np.float64)
+    keys[column.gaps()] = np.nan
+    return np.argsort(-keys if descending else keys, kind="stable")
 
 
 class TableView(View[Rows]):
     title = "Table"
-    offer = Step
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.model = RowsModel(self)
-        self.grid = described(Grid(), "Table", "The rows as they were read. Click or drag to select")
-        self.grid.setModel(self.model)
-        self.grid.setWordWrap(False)
-        self.grid.setTabKeyNavigation(False)
-        self.grid.setCornerButtonEnabled(False)
+        self.grid = Grid("Table", "Click or drag to select rows. Click a heading, or press S, to sort")
+        self.model = self.grid.rows_model
         self.grid.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.grid.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.grid.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.grid.verticalHeader().setDefaultSectionSize(26)
-        for header in (self.grid.horizontalHeader(), self.grid.verticalHeader()):
-            header.setHighlightSections(False)  # it would ask, row by row, whether a whole column is selected
         self.grid.selectionModel().selectionChanged.connect(self._select)
+        header = self.grid.horizontalHeader()
+        header.sectionPressed.disconnect()  # Qt would select the whole column
+        header.sectionClicked.connect(self._sort)
         self._own_selection: Mask | None = None
         self.setLayout(column(self.grid))
+        self.commands["sort"] = lambda: self._sort(max(0, self.grid.currentIndex().column()))
+
+    @classmethod
+    def fits(cls, sight: Sight) -> bool:
+        return True
 
     @staticmethod
-    def derive(moment: Moment) -> Rows:
-        results = moment.of_step(("results", moment.complete), lambda: result_columns(moment.run, moment.step))
-        return Rows(moment.problem.data, tuple(results), moment.lens.selection.rows if moment.lens.selection else None)
+    def derive(sight: Sight) -> Rows:
+        rows, sort = Rows(sight.data, results_of(sight), sight.selected), sight.lens.sort
+        # The lens counts columns from the first of the data's own, so that a result coming or going moves nothing.
+        if sort is None or not 0 <= (at := sort[0] + len(rows.results)) < rows.columns:
+            return rows
+        derive = partial(sorted_rows, rows.column(at), sort[1])
+        cached = sight.of_step if sort[0] < 0 and isinstance(sight, Moment) else sight.of_data
+        return replace(rows, sort=(at, sort[1]), order=cached(("order", sort), derive))
 
     def draw(self, picture: Rows) -> None:
         old = self.model.rows
-        if old and old.data is picture.data and [c.name for c in old.results] == [c.name for c in picture.results]:
-            self.model.rows = picture
-        else:
-            self.model.beginResetModel()
-            self.model.rows = picture
-            self.model.endResetModel()
-            self._size_columns(picture)
-        if picture.selected is not self._own_selection and (not old or old.selected is not picture.selected):
+        self.grid.show_rows(picture)
+        is_foreign = picture.selected is not self._own_selection and (not old or old.selected is not picture.selected)
+        if is_foreign or (old and old.sort != picture.sort):
             self.grid.selectionModel().reset()
-            if picture.selected is not None:
-                self.grid.scrollTo(self.model.index(int(picture.selected.argmax()), 0))
-        self.grid.viewport().update()
+        if is_foreign and picture.selected is not None:
+            first = (picture.selected if picture.order is None else picture.selected[picture.order]).argmax()
+            self.grid.scrollTo(self.model.index(int(first), max(0, self.grid.columnAt(0))))
 
-    def _size_columns(self, rows: Rows) -> None:
-        for at in range(min(self.model.columnCount(), MOST_COLUMNS_MEASURED)):
-            shown = rows.column(at)
-            widths = [
-                text_width(shown.cell(row)[:200]) + 30 * (at < len(rows.results))
-                for row in range(min(20, rows.data.rows))
-            ]
-            self.grid.setColumnWidth(at, round(min(560, max(text_width(shown.name, 13, True), *widths) + 20)))
+    def _sort(self, at: int) -> None:
+        """Ascending, then descending, then as in the file."""
+        if rows := self.model.rows:
+            own, now = at - len(rows.results), self.workspace.lens.sort
+            self.workspace.look(sort=None if now == (own, True) else (own, now == (own, False)))
 
     def _select(self) -> None:
-        if self.model.rows:
-            chosen = np.zeros(self.model.rows.data.rows, bool)
+        recipe, rows = self.workspace.recipe, self.model.rows
+        if recipe and rows and rows.data is recipe.data:
+            chosen = np.zeros(rows.data.rows, bool)
             selection = self.grid.selectionModel().selection()
             for at in range(selection.count()):
-                chosen[selection.at(at).top() : selection.at(at).bottom() + 1] = True
+                stretch = slice(selection.at(at).top(), selection.at(at).bottom() + 1)
+                chosen[stretch if rows.order is None else rows.order[stretch]] = True
             self._own_selection = chosen
             self.workspace.select(chosen)

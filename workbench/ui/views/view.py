@@ -1,13 +1,13 @@
 """What every view is."""
 
 from collections.abc import Callable
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.core.method import Step
-from workbench.workspace.moment import Moment
+from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
 Picture = TypeVar("Picture")
@@ -15,7 +15,7 @@ Picture = TypeVar("Picture")
 
 class View(QWidget, Generic[Picture]):
     title: ClassVar[str]
-    offer: ClassVar[type[Step]]
+    offer: ClassVar[type[Step]]  # what a step must offer, unless the view decides by `fits` itself
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -23,9 +23,13 @@ class View(QWidget, Generic[Picture]):
         # What the menus can ask of this view, by name.
         self.commands: dict[str, Callable[[], None]] = {}
 
+    @classmethod
+    def fits(cls, sight: Sight) -> bool:
+        return isinstance(sight, Moment) and isinstance(sight.run.steps[0], cls.offer)
+
     @staticmethod
-    def derive(moment: Moment) -> Picture:
-        """Runs off the GUI thread, so it must touch no Qt object."""
+    def derive(sight: Any, /) -> Picture:
+        """From a sight that it fits. Runs off the GUI thread, so it must touch no Qt object."""
         raise NotImplementedError
 
     def draw(self, picture: Picture) -> None:

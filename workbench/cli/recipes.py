@@ -1,0 +1,128 @@
+"""From a command's arguments to data and a recipe."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from workbench.core.dataset import Dataset
+from workbench.core.errors import Refusal
+from workbench.core.method import Task
+from workbench.core.progress import Progress
+from workbench.core.reading import ReadOptions
+from workbench.core.wording import quoted
+from workbench.data.binning import Binning
+from workbench.data.generators import Generated
+from workbench.data.joining import with_test_file
+from workbench.data.loading import Source, find_source, load
+from workbench.data.testing import Testing
+from workbench.methods import METHODS
+from workbench.workspace.job import Job
+from workbench.workspace.recipe import Recipe
+
+Result = TypeVar("Result")
+
+
+def watched(work: Callable[[Progress], Result]) -> Result:
+    """Does the work, with its progress on a terminal's standard error."""
+    job = Job(work)
+    try:
+        while not job.done:
+            job.join(0.2)
+            if sys.stderr.isatty():
+                share = "" if job.progress.fraction is None else f" {job.progress.fraction:.0%}"
+                print(f"{'' if job.done else job.progress.activity + share:<60}", end="\r", file=sys.stderr)
+    finally:
+        job.progress.cancel()
+    return job.result()
+
+
+def read_options(arguments: Namespace) -> ReadOptions:
+    given = {option.name: getattr(arguments, option.name) for option in fields(ReadOptions) if option.name != "kinds"}
+    return ReadOptions(**given, kinds=dict(arguments.kind))
+
+
+def source_of(arguments: Namespace) -> Source:
+    source = find_source(arguments.data)
+    given = {"rows": arguments.rows, "noise": arguments.noise, "seed": arguments.data_seed}
+    making = {name: value for name, value in given.items() if value is not None}
+    if isinstance(source, Generated):
+        return replace(source, making=source.making.changed(making))
+    if making:
+        raise Refusal(f"--rows, --noise and --data-seed are for generators, and {arguments.data} is none.")
+    return source
+
+
+def data_of(arguments: Namespace) -> Dataset:
+    data = watched(partial(load, source_of(arguments), read_options(arguments)))
+    for name, _ in arguments.kind:
+        data.column(name)  # a misspelt name must not pass in silence
+    return data
+
+
+def recipe_of(arguments: Namespace) -> Recipe:
+    method = METHODS[arguments.method]
+    if malformed := [setting for setting in arguments.set if "=" not in setting]:
+        raise Refusal(f"--set takes NAME=VALUE, not {quoted(malformed[0])}.")
+    pairs = (setting.split("=", 1) for setting in arguments.set)
+    parameters = method.defaults.changed({name.strip().lower().replace("-", "_"): value for name, value in pairs})
+    if arguments.seed < 0:
+        raise Refusal("--seed must be 0 or more.")
+    if arguments.task == "regress":
+        raise Refusal(f"{method.name} does not predict amounts.")
+    if arguments.test and arguments.test.lower() != "none" and method.task is Task.CLUSTER:
+        raise Refusal(f"{method.name} predicts nothing, so --test does not apply.")
+
+    data = data_of(arguments)
+    features = (
+        None
+        if arguments.features is None
+        else tuple(dict.fromkeys(data.column(name).name for name in arguments.features))
+    )
+    recipe = Recipe.default(data, method, arguments.target and data.column(arguments.target).name)
+    preparation = recipe.preparation
+    # A target that was only a default gives way to the features that were asked for.
+    unwanted = method.task is Task.CLUSTER and not arguments.target and preparation.target in (features or ())
+    preparation = replace(
+        preparation,
+        features=preparation.features if features is None else features,
+        target=None if unwanted else preparation.target,
+        scale=arguments.scale or preparation.scale,
+        missing=arguments.missing or preparation.missing,
+        one_hot=arguments.one_hot,
+        binning=_binning(arguments.discretize) if arguments.discretize else None,
+        numbers_are_classes=arguments.task == "classify",
+    )
+    if arguments.test:
+        preparation = replace(preparation, testing=_testing(arguments.test))
+        if preparation.testing.scheme == "own":
+            needed = (*preparation.features, preparation.target or "")
+            data = watched(partial(with_test_file, data, Path(arguments.test), read_options(arguments), needed))
+    return Recipe(data, preparation, method, parameters, arguments.seed)
+
+
+def _binning(text: str) -> Binning:
+    how, _, count = text.lower().partition(":")
+    if how not in ("width", "frequency") or not (count or "5").isdecimal():
+        raise Refusal(f"--discretize takes width:N or frequency:N, not {quoted(text)}.")
+    return Binning(how, int(count or 5))
+
+
+def _testing(text: str) -> Testing:
+    scheme, _, amount = text.lower().partition(":")
+    try:
+        if scheme == "holdout" and amount:
+            return Testing("holdout", share=float(amount.removesuffix("%")) / (100 if "%" in amount else 1))
+        if scheme == "folds" and amount:
+            return Testing("folds", folds=int(amount))
+        if scheme in ("none", "holdout", "folds", "loo") and not amount:
+            plain: Any = scheme
+            return Testing(plain)
+        if Path(text).exists():
+            return Testing("own")
+    except (ValueError, OSError):
+        pass
+    raise Refusal(f"--test takes none, holdout:0.25, folds:10, loo or an existing file, not {quoted(text)}.")

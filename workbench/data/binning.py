@@ -1,0 +1,45 @@
+"""Cutting a column of numbers into ordered bins."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.dataset import spell_date
+from workbench.core.errors import Refusal
+from workbench.core.wording import digits_apart, number
+
+MOST_BINS = 100
+
+
+@dataclass(frozen=True)
+class Binning:
+    how: str  # "width" or "frequency"
+    bins: int = 5
+
+    def __post_init__(self) -> None:
+        if not 2 <= self.bins <= MOST_BINS:
+            raise Refusal(f"There must be 2 to {MOST_BINS} bins, not {self.bins}.")
+
+    def edges(self, values: Floats) -> Floats:
+        """The inner edges. A value on an edge belongs below it; equal values stay together, so bins may be fewer."""
+        ordered = np.sort(values)
+        if self.how == "width":
+            edges = np.linspace(ordered[0], ordered[-1], self.bins + 1)[1:-1]
+            return np.unique(edges[edges < ordered[-1]])
+        rises = np.flatnonzero(np.diff(ordered)) + 1  # how many values lie below each possible edge
+        if not len(rises):
+            return np.empty(0)
+        wanted = np.arange(1, self.bins) * len(ordered) / self.bins
+        below = np.unique(rises[np.searchsorted((rises[1:] + rises[:-1]) / 2, wanted)])
+        halfway = ordered[below - 1] / 2 + ordered[below] / 2
+        return np.where(halfway < ordered[below], halfway, ordered[below - 1])
+
+
+def bin_names(edges: Floats, are_dates: bool) -> list[str]:
+    digits = max((digits_apart(*pair) for pair in pairwise(edges)), default=4)
+    marks = [spell_date(edge) if are_dates else number(edge, digits) for edge in edges]
+    if not marks:
+        return ["all"]
+    return [f"≤ {marks[0]}", *(f"{low} to {high}" for low, high in pairwise(marks)), f"> {marks[-1]}"]

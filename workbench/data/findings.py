@@ -1,0 +1,30 @@
+"""What reading a table brought to light."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from workbench.core.dataset import Dataset
+from workbench.core.reading import Alternative, Reading, ReadOptions
+
+
+@dataclass
+class Findings:
+    format: str
+    options: ReadOptions
+    notes: list[str] = field(default_factory=list)
+    decided: ReadOptions = field(default_factory=ReadOptions)
+    sheets: tuple[str, ...] = ()
+    # How many columns can only be read with a decimal point, and how many only with a comma.
+    marks_seen: tuple[int, int] = (0, 0)
+    _alternatives: dict[str, Alternative] = field(default_factory=dict)
+
+    def note(self, text: str, *alternatives: Alternative) -> None:
+        self.notes.append(text)
+        self._alternatives |= {alternative.label: alternative for alternative in alternatives}
+
+    def decide(self, **decisions: Any) -> None:
+        self.decided = replace(self.decided, **decisions)
+
+    def onto(self, data: Dataset) -> Dataset:
+        reading = Reading(self.format, self.decided, self.sheets, tuple(self._alternatives.values()))
+        return replace(data, notes=tuple(self.notes), reading=reading)

@@ -1,0 +1,48 @@
+"""A data set's images, in the theme's inks."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from workbench.core.arrays import Array
+from workbench.ui.painting import blend, image_of
+from workbench.ui.theme import Theme, theme
+from workbench.workspace.moment import Sight
+
+
+@dataclass(frozen=True, eq=False)
+class Greys:
+    images: Array
+    darkest: float
+    brightest: float
+
+    @classmethod
+    def of(cls, sight: Sight) -> "Greys":
+        images = sight.data.images
+        assert images is not None
+        return cls(images, *sight.of_data("greys", lambda: (min(0.0, float(images.min())), float(images.max()))))
+
+    def levels(self, row: int) -> Array:
+        """From 0 to 255."""
+        levels: Array = ((self.images[row] - self.darkest) * (255 / (self.brightest - self.darkest or 1))).astype(
+            np.uint8
+        )
+        return levels
+
+
+@lru_cache(2)
+def _inks(shown: Theme) -> Array:
+    return blend(shown.window, [(shown.text, np.linspace(0, 1, 256))])
+
+
+def picture(levels: Array) -> QImage:
+    return image_of(_inks(theme())[levels])
+
+
+def draw_image(painter: QPainter, box: QRectF, image: QImage) -> None:
+    target = QRectF(QPointF(), image.size().toSizeF().scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    target.moveCenter(box.center())
+    painter.drawImage(target, image)

@@ -1,0 +1,87 @@
+"""The controls for scaling, gaps, bins and testing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.method import Takes, Task
+from workbench.data.binning import MOST_BINS, Binning
+from workbench.data.testing import Testing
+from workbench.ui.controls import Choice, Tick, WholeNumber, label
+from workbench.ui.panes.side_pane import form
+from workbench.workspace.recipe import Recipe
+from workbench.workspace.workspace import Workspace
+
+SCALES = [("standard", "Standard"), ("range", "Range 0 to 1"), ("none", "None")]
+GAPS = [("fill", "Fill in"), ("fill-by-class", "Fill by class"), ("drop", "Drop rows")]
+BINS = [(None, "None"), ("width", "Equal width"), ("frequency", "Equal frequency")]
+TESTS = [
+    *((Testing("holdout", share), f"Hold out {share:.0%}") for share in (0.1, 0.2, 0.25, 0.33, 0.5)),
+    *((Testing("folds", folds=folds), f"{folds} folds") for folds in (3, 5, 10)),
+    (Testing("loo"), "Leave one out"),
+    (Testing("none"), "No test rows"),
+    (None, "A second file…"),
+]
+
+
+class PreparationForm(QWidget):
+    def __init__(self, workspace: Workspace, ask_for_test_file: Callable[[], None]) -> None:
+        super().__init__()
+        self._workspace, self._ask_for_test_file, prepare = workspace, ask_for_test_file, workspace.prepare
+        self._scale = Choice(
+            "Scaling",
+            "Each column on its own, fitted on the training rows. Standard gives mean 0 and deviation 1",
+            lambda scale: prepare(scale=scale),
+        )
+        self._missing = Choice(
+            "Gaps",
+            "Fill missing values with the mean or the most common value, or drop their rows",
+            lambda missing: prepare(missing=missing),
+        )
+        self._binning = Choice("Bins", "Cut each numeric feature into bins; Columns shows the edges", self._choose_bins)
+        self._bins = WholeNumber(
+            "How many", "How many bins each numeric feature gets", (2, MOST_BINS), self._count_bins
+        )
+        self._bins.show_value(Binning.bins)
+        self._testing = Choice("Test", "Rows kept from training to score the model", self._choose_test)
+        self._one_hot = Tick(
+            "One-hot categories",
+            "Give each category a column of its own. Methods that measure distances always do",
+            lambda ticked: prepare(one_hot=ticked),
+        )
+        self._rows = form()
+        for control in (self._scale, self._missing, self._binning, self._bins, self._testing):
+            self._rows.addRow(label("" if control is self._bins else control.accessibleName()), control)
+        self._rows.addRow(self._one_hot)
+        self.setLayout(self._rows)
+
+    def show_recipe(self, recipe: Recipe) -> None:
+        data, preparation, binning = recipe.data, recipe.preparation, recipe.preparation.binning
+        self._scale.offer(SCALES, preparation.scale)
+        self._missing.offer(GAPS, preparation.missing)
+        self._binning.offer(BINS, binning and binning.how)
+        own = [(Testing("own"), "Second file" if data.without_test_file else "Its own test set")] * bool(
+            data.own_test_rows
+        )
+        self._testing.offer([*own, *TESTS], preparation.testing)
+        has_categories = bool(binning) or any(data.column(name).coded for name in preparation.features)
+        self._rows.setRowVisible(self._bins, binning is not None)
+        self._rows.setRowVisible(self._testing, recipe.method.task is Task.CLASSIFY)
+        self._rows.setRowVisible(self._one_hot, has_categories)
+        self._one_hot.setEnabled(recipe.method.takes is Takes.COLUMNS)
+        self._one_hot.setChecked(preparation.one_hot or recipe.method.takes is Takes.DISTANCES)
+
+    def _choose_bins(self, how: str | None) -> None:
+        self._workspace.prepare(binning=Binning(how, self._bins.value()) if how else None)
+
+    def _count_bins(self, bins: int) -> None:
+        if (recipe := self._workspace.recipe) and recipe.preparation.binning:
+            self._workspace.prepare(binning=replace(recipe.preparation.binning, bins=bins))
+
+    def _choose_test(self, testing: Testing | None) -> None:
+        if testing:
+            self._workspace.prepare(testing=testing)
+        elif self._workspace.recipe:
+            self.show_recipe(self._workspace.recipe)  # until a file has been read, the old choice stands
+            self._ask_for_test_file()
