@@ -18,6 +18,10 @@ def numbers(rows):
     return pd.DataFrame(np.random.default_rng(7).normal(size=(rows, 10)).round(4) * 100).round(2).add_prefix("x")
 
 
+def labelled(rows):
+    return numbers(rows).assign(x9=np.random.default_rng(7).choice(["red", "green", "blue"], rows))
+
+
 def mixed(rows):
     random, table = np.random.default_rng(7), numbers(rows).iloc[:, :6]
     table["x0"] = table["x0"].mask(random.random(rows) < 0.02)
@@ -51,6 +55,7 @@ def open_csv(make, target, rows=1_000_000, **form):
 
 CASES = {
     "read CSV, 1M × 10 numbers": partial(open_csv, numbers, 0.6),
+    "read CSV, 1M × 10, one of labels": partial(open_csv, labelled, 0.6),
     "read CSV, 1M × 10, decimal commas": partial(open_csv, numbers, 0.6, sep=";", decimal=","),
     "read CSV, 1M × 10 with gaps, labels, dates and ids": partial(open_csv, mixed, 0.6),
     "read CSV, MNIST, 70k × 785": partial(open_csv, digits, None),

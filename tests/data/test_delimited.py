@@ -8,6 +8,7 @@ import pytest
 from tests.helpers import cells, kinds, sample
 from workbench.core.errors import Refusal
 from workbench.core.reading import Unclear
+from workbench.data import delimited_body, text
 from workbench.data.samples import SAMPLES
 
 PENGUINS = SAMPLES["penguins"].path.read_text("utf-8")
@@ -104,6 +105,7 @@ def test_one_foreign_letter_in_a_short_file_survives(parse, word, encoding):
         ("when\n1 Jan 2024\n2 Feb 2024\n", {"when": ["2024-01-01", "2024-02-02"]}),
         ("name\nSmith, John\nDoe, Jane\n", {"name": ["Smith, John", "Doe, Jane"]}),
         ("who,n\nAnn,1\nBob,2\nMary Jane,\n", {"who": ["Ann", "Bob", "Mary Jane"], "n": ["1", "2", ""]}),
+        ("z,n\n" + "007,1\n010,2\n" * 3, {"z": ["007", "010"] * 3, "n": ["1", "2"] * 3}),
         ("ok,n\nTrue,1\nFalse,2\nTrue,3\n", {"ok": ["True", "False", "True"], "n": ["1", "2", "3"]}),
     ],
 )
@@ -281,3 +283,19 @@ def test_any_table_written_by_the_csv_module_reads_back(parse, seed):
     writer = csv.writer(file, delimiter=random.choice(list(",;\t|")), quoting=int(random.integers(2)))
     writer.writerows([table, *zip(*table.values(), strict=True)])
     assert cells(parse(file.getvalue().encode(random.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])))) == table
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_file_read_in_many_pieces_equals_one_read_whole(parse, monkeypatch, encoding, end):
+    rows = [
+        f'{at},{at % 7}.5,"{"two" + end + "lines, é" if at % 50 == 49 and at > 320 else "one"}"' for at in range(900)
+    ]
+    rows[700] = "700,oops,one"
+    content = end.join(["n,x,text", *rows[:500], "", *rows[500:]]).encode(encoding)
+    whole = parse(content)
+    for module, name in ((delimited_body, "LEAST_PIECE"), (delimited_body, "PIECE_PER_COLUMN"), (text, "BLOCK")):
+        monkeypatch.setattr(module, name, 200)
+    assert (cells(parse(content)), parse(content).notes) == (cells(whole), whole.notes)
+    assert (whole.rows, list(whole.column("text").levels)) == (900, ["one", "two lines, é"])
+    assert "“oops” (row 703)" in whole.notes[0]

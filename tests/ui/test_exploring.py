@@ -46,9 +46,10 @@ def test_the_table_scrolls_to_the_last_of_a_million_rows(app):
     app.open(source)
     app.show_view("Table")
     click_heading(app, 1)
-    app.view.grid.setFocus()
+    app.click(app.view.grid, QPointF(50, 50))
     app.press(Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
-    app.press(Qt.Key.Key_Left)
+    app.press(Qt.Key.Key_Up)
+    app.press(Qt.Key.Key_Down)
     assert read(source).column("x").values[selected(app)].tolist() == [read(source).column("x").values.max()]
 
 

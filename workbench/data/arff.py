@@ -12,7 +12,7 @@ from workbench.core.errors import Refusal
 from workbench.core.progress import Progress
 from workbench.core.reading import ReadOptions
 from workbench.core.wording import quoted
-from workbench.data.cells import Cells, TextCollector
+from workbench.data.cells import Cells, TextCells
 from workbench.data.findings import Findings
 from workbench.data.limits import check_shape
 from workbench.data.table import NO_ROWS, finish_table, typed_columns
@@ -49,15 +49,13 @@ def _lines(text: Text) -> Lines:
 def read_arff(name: str, text: Text, findings: Findings, progress: Progress) -> Dataset:
     lines = _lines(text)
     attributes = _header(lines)
-    check_shape(text.content.count(b"\n"), len(attributes))
-    collectors = [TextCollector() for _ in attributes]
+    check_shape(text.line_count, len(attributes))
+    chunks = []
     numbers: list[int] = []
     while chunk := list(islice(lines, max(64, 2**16 // len(attributes)))):
         progress.report("Reading")
         numbers += (number for number, _ in chunk)
-        cells = np.array([_row(number, line, attributes) for number, line in chunk], object)
-        for at, collector in enumerate(collectors):
-            collector.add(cells[:, at])
+        chunks.append(np.array([_row(number, line, attributes) for number, line in chunk], object))
     if not numbers:
         raise Refusal(NO_ROWS)
     # The format leaves nothing to guess: its labels are exact, and only "?" is a gap.
@@ -68,7 +66,7 @@ def read_arff(name: str, text: Text, findings: Findings, progress: Progress) -> 
     findings.options = ReadOptions(
         decimal="point", date_order=order, missing_marks=own.missing_marks or (), letter_case="keep", kinds=own.kinds
     )
-    grid: list[Cells] = [collector.cells(progress) for collector in collectors]
+    grid: list[Cells] = [TextCells.of([chunk[:, at] for chunk in chunks], progress) for at in range(len(attributes))]
     kinds = [attribute.kind for attribute in attributes]
     columns = typed_columns(grid, [a.name for a in attributes], np.array(numbers), findings, progress, kinds)
     for at, attribute in enumerate(attributes):

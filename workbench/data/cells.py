@@ -6,11 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, spread_sample
+from workbench.core.arrays import Array, Floats, Ints, Mask, blocks
 from workbench.core.dataset import spell_exactly
 from workbench.core.progress import Progress
 from workbench.data.dates import is_date, parse_date
 from workbench.data.numbers import is_gap_among_numbers, is_number, parse_number
+
+# One call over all of a million texts would hold the interpreter, and so the window, for too long.
+TEXTS_AT_A_TIME = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,25 @@ class TextCells:
     texts: list[str]  # distinct and stripped
     progress: Progress
 
+    @classmethod
+    def of(cls, chunks: list[Array], progress: Progress) -> "TextCells":
+        """From arrays of strings."""
+        texts: list[str] = []
+        hashes = [np.empty(0, np.int64)]
+        for part in (chunk[block] for chunk in chunks for block in blocks(len(chunk), TEXTS_AT_A_TIME)):
+            progress.check()
+            texts += (stripped := list(map(str.strip, part.tolist())))
+            hashes.append(np.fromiter(map(hash, stripped), np.int64, len(stripped)))
+        cells = cls(np.arange(len(texts), dtype=np.int32), texts, progress)
+        # A column of identifiers is the costly one to number, and needs no numbering.
+        return cells if np.diff(np.sort(np.concatenate(hashes))).all() else cells.renamed(texts)
+
+    def renamed(self, texts: list[str]) -> "TextCells":
+        """With new texts, of which some may be equal."""
+        known: dict[str, int] = {}
+        codes = np.array([known.setdefault(text, len(known)) for text in texts], np.int32)
+        return TextCells(codes[self.codes], list(known), self.progress)
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -63,6 +85,28 @@ class TextCells:
         """By text, not by row."""
         return np.array([bool(test(text)) for text in self.texts], bool)
 
+    def containing(self, hints: tuple[str, ...], test: Callable[[str], object]) -> Mask:
+        """`where`, for a test that only texts with one of the lower-case hints can pass. It skips most columns."""
+        passes = np.zeros(len(self.texts), bool)
+        for block in blocks(len(self.texts), TEXTS_AT_A_TIME):
+            self.progress.check()
+            if any(map("\n".join(self.texts[block]).lower().__contains__, hints)):
+                passes[block] = [bool(test(text)) for text in self.texts[block]]
+        return passes
+
+    def among(self, marks: frozenset[str]) -> Mask:
+        """`where`, for being one of the marks."""
+        passes = np.zeros(len(self.texts), bool)
+        for block in blocks(len(self.texts), TEXTS_AT_A_TIME):
+            if not marks.isdisjoint(texts := self.texts[block]):
+                passes[block] = [text in marks for text in texts]
+        return passes
+
+    @cached_property
+    def blanks(self) -> Mask:
+        """By row."""
+        return self.among(frozenset({""}))[self.codes]
+
     def first_row(self, texts: Mask) -> int:
         return int(texts[self.codes].argmax())
 
@@ -75,12 +119,12 @@ class TextCells:
         return self.where(is_gap_among_numbers)
 
     def _worth_parsing(self, test: Callable[[str], bool]) -> bool:
-        given = spread_sample(np.flatnonzero(~self.gaps_among_numbers), 200)
-        return 4 * sum(test(self.texts[code]) for code in given) >= max(1, len(given))
+        given = [text for text in self.texts[:: 1 + len(self.texts) // 200] if not is_gap_among_numbers(text)]
+        return 4 * sum(map(test, given)) >= max(1, len(given))
 
     def _parse(self, parse: Callable[[str], tuple[object, ...]]) -> TwoReadings:
         values, units = np.empty((len(self.texts), 2)), np.full(len(self.texts), "", object)
-        for block in blocks(len(self.texts), 10_000):
+        for block in blocks(len(self.texts), TEXTS_AT_A_TIME):
             self.progress.check()
             values[block, 0], values[block, 1], *rest = zip(*map(parse, self.texts[block]), strict=True)
             if rest:
@@ -123,11 +167,7 @@ class TextCells:
 
     def without(self, marks: Collection[str]) -> "TextCells":
         """With those texts made blank."""
-        if not any(text in marks for text in self.texts):
-            return self
-        known: dict[str, int] = {}
-        renamed = [known.setdefault("" if text in marks else text, len(known)) for text in self.texts]
-        return TextCells(np.array(renamed, np.int32)[self.codes], list(known), self.progress)
+        return self.renamed(["" if text in marks else text for text in self.texts]) if marks else self
 
 
 # Floats are columns that a fast parser has already read as plain numbers, with NaN in the gaps.
@@ -135,9 +175,7 @@ Cells = Floats | TextCells
 
 
 def blanks(cells: Cells) -> Mask:
-    if isinstance(cells, TextCells):
-        return cells.codes == cells.texts.index("") if "" in cells.texts else np.zeros(len(cells), bool)
-    return np.isnan(cells)
+    return cells.blanks if isinstance(cells, TextCells) else np.isnan(cells)
 
 
 def as_text(cells: Cells, progress: Progress) -> TextCells:
@@ -145,24 +183,3 @@ def as_text(cells: Cells, progress: Progress) -> TextCells:
         return cells
     values, codes = np.unique(cells, return_inverse=True)
     return TextCells(codes, [spell_exactly(value) if value == value else "" for value in values.tolist()], progress)
-
-
-class TextCollector:
-    """Gathers a column's text, a chunk of rows at a time."""
-
-    def __init__(self) -> None:
-        self._known: dict[str, int] = {}
-        self._chunks: list[Ints] = []
-
-    def add(self, chunk: Array) -> None:
-        import pandas as pd
-
-        codes, texts = pd.factorize(chunk)
-        known = self._known
-        renamed = [known.setdefault(text.strip(), len(known)) for text in texts.tolist()]
-        if (codes < 0).any():
-            renamed.append(known.setdefault("", len(known)))
-        self._chunks.append(np.array(renamed, np.int32)[codes])
-
-    def cells(self, progress: Progress) -> TextCells:
-        return TextCells(np.concatenate(self._chunks), list(self._known), progress)

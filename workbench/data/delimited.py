@@ -17,7 +17,7 @@ from workbench.data.header import REMARK, Heading, Row, find_heading
 from workbench.data.kinds import EXACT_DIGITS
 from workbench.data.limits import check_shape
 from workbench.data.numbers import LABEL_GAPS, is_number, parse_number
-from workbench.data.separator import find_separator, quotes_enclose, records
+from workbench.data.separator import Quoting, find_quoting, find_separator, records
 from workbench.data.table import table_from_grid
 from workbench.data.text import Text
 
@@ -28,28 +28,30 @@ def read_delimited(name: str, text: Text, findings: Findings, progress: Progress
     lines = text.sample()
     separator = findings.options.separator or find_separator(lines)
     findings.decide(separator=separator)
-    check_shape(text.content.count(b"\n") or text.content.count(b"\r"), 1)
-    quoted = b'"' not in text.content or quotes_enclose(text.lines, separator)
-    if not quoted:
+    check_shape(text.line_count, 1)
+    quoting = find_quoting(text.lines, separator) if b'"' in text.content else Quoting.WITHIN_LINES
+    if quoting is Quoting.NONE:
         findings.note("Its quotation marks do not come in pairs, so they are read as ordinary characters.")
-    rows, line_ends = _first_rows(lines, separator, quoted)
+    rows, line_ends = _first_rows(lines, separator, quoting)
     lengths = [len(row) for row in rows]
-    check_shape(text.content.count(b"\n"), max(lengths))
+    check_shape(text.line_count, max(lengths))
     rows = [row + [""] * (max(lengths) - len(row)) for row in rows]
     heading, header, width = _heading(rows, lengths, lines, findings)
 
     mark, plain = _plain_number_columns(rows[heading.first_data :], separator, findings)
     whole_only = not any(findings.marks_seen) and separator != "," and not findings.options.decimal
-    body = Body(text, separator, quoted, line_ends[heading.first_data], mark, whole_only, progress)
+    sample = zip(*(row for row in rows[heading.first_data :] if any(row)), strict=True)
+    recurring = {at for at, cells in enumerate(sample) if _are_recurring_words(cells)}
+    body = Body(text, separator, quoting, line_ends[heading.first_data], mark, whole_only, recurring, progress)
     columns = body.read(max(lengths), plain)
     if blanks(columns[width - 1]).any():
         columns = _mind_short_rows(body, columns, heading, width, findings)
     return table_from_grid(name, columns, header and header[:width], heading, width, findings, progress)
 
 
-def _first_rows(lines: list[str], separator: str, quoted: bool) -> tuple[list[Row], list[int]]:
+def _first_rows(lines: list[str], separator: str, quoting: Quoting) -> tuple[list[Row], list[int]]:
     """Also the line on which each begins."""
-    reader, rows, line_ends = records(lines, separator, quoted), [], [0]
+    reader, rows, line_ends = records(lines, separator, quoting), [], [0]
     for record in reader:
         rows.append([cell.strip() for cell in record])
         line_ends.append(reader.line_num)
@@ -115,6 +117,10 @@ def _plain_number_columns(rows: list[Row], separator: str, findings: Findings) -
     return mark, {at for at in sure if not any(map(EXACT_DIGITS.fullmatch, given[at]))}
 
 
+def _are_recurring_words(cells: tuple[str, ...]) -> bool:
+    return len(set(cells)) < 0.98 * len(cells) and not all(is_number(cell) for cell in set(cells) - {""})
+
+
 def _is_torn(lone: str, first_column: Cells) -> bool:
     """Whether a row's only cell is the start of a value of its column, and so no footnote."""
     if not isinstance(first_column, TextCells):
@@ -125,7 +131,7 @@ def _is_torn(lone: str, first_column: Cells) -> bool:
 def _mind_short_rows(body: Body, columns: list[Cells], heading: Heading, width: int, findings: Findings) -> list[Cells]:
     """Short rows get gaps and are named. A single one at the very end may be where a download stopped."""
     short = []
-    for at, row in enumerate(records(body.lines(), body.separator, body.quoted)):
+    for at, row in enumerate(records(body.lines(), body.separator, body.quoting)):
         if not at % 10_000:
             body.progress.check()
         if (

@@ -1,39 +1,53 @@
-"""The rows of a delimited file, split into cells by pandas a chunk at a time."""
+"""The rows of a delimited file, split into cells by pandas, several pieces of the file at a time."""
 
-import csv
+import io
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from workbench.core.arrays import Array
 from workbench.core.errors import Refusal
+from workbench.core.parallel import gather, stream
 from workbench.core.progress import Progress
-from workbench.data.cells import Cells, TextCollector
+from workbench.data.cells import Cells, TextCells
 from workbench.data.limits import check_shape
 from workbench.data.numbers import LABEL_GAPS
+from workbench.data.separator import Quoting
 from workbench.data.table import NO_ROWS
 from workbench.data.text import Text
 
-CELLS_PER_CHUNK = 2**19
+LEAST_PIECE, PIECE_PER_COLUMN = 2**22, 2**14  # bytes
+_LINE_END = re.compile(rb"\r\n?|\n")
+
+
+@dataclass(frozen=True)
+class _Piece:
+    numbers: list[Array]
+    texts: list[tuple[Array, Array]]
+    rows: int
+    failed: set[int]  # plain columns that hold more than plain numbers
 
 
 @dataclass(frozen=True)
 class Body:
     text: Text
     separator: str
-    quoted: bool
+    quoting: Quoting
     lines_above: int
     mark: int  # the decimal mark of the plain columns
     whole_only: bool  # nothing has shown which mark the file uses, so a fraction needs a closer look
+    recurring: set[int]  # columns whose texts repeat, which pandas can then number without making a string of each
     progress: Progress
 
-    def lines(self) -> Any:
-        stream = self.text.lines()
+    def lines(self) -> io.TextIOWrapper:
+        lines = self.text.lines()
         for _ in range(self.lines_above):
-            stream.readline()
-        return stream
+            lines.readline()
+        return lines
 
     def read(self, width: int, plain: set[int]) -> list[Cells]:
         """Every column, and one more that catches the cells of rows that are too long.
@@ -42,63 +56,123 @@ class Body:
         """
         import pandas as pd
 
+        plain = plain | {width}
         while True:
             try:
-                columns = self._read(width + 1, plain)
+                columns = self._read(width + 1, sorted(plain))
             except pd.errors.ParserError as error:
                 if not (longer := re.search(r"Expected \d+ fields in line \d+, saw (\d+)", str(error))):
                     raise Refusal("Its rows cannot be split into cells. Look for an unclosed quotation mark.") from None
                 width = int(longer[1])
-                check_shape(self.text.content.count(b"\n"), width)
+                check_shape(self.text.line_count, width)
                 continue
             if isinstance(columns, list):
                 return columns
             plain = plain - columns
 
-    def _read(self, width: int, plain: set[int]) -> list[Cells] | set[int]:
-        """The columns, or those of the supposedly plain ones that are not."""
-        import pandas as pd
+    @cached_property
+    def _content(self) -> tuple[bytes, int]:
+        """As UTF-8, and where the first row of data starts."""
+        if self.text.encoding != "utf_8":
+            lines, parts = self.lines(), []
+            while part := lines.read(2**20):
+                self.progress.check()
+                parts.append(part.encode())
+            return b"".join(parts), 0
+        start = 0
+        for _ in range(self.lines_above):
+            start = _line_end(self.text.content, start)
+        return self.text.content, start
 
-        stream = self.lines()
-        numbers: dict[int, list[Array]] = {at: [] for at in plain}
-        texts = {at: TextCollector() for at in range(width) if at not in plain}
-        gaps: Any = {at: list(LABEL_GAPS) for at in plain}
-        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        failed, rows = set(), 0
-        with pd.read_csv(
-            stream,
-            sep=r"\s+" if self.separator == " " else self.separator,
-            header=None,
-            names=list(range(width)),
-            index_col=False,
-            dtype=dict.fromkeys(texts, object),
-            decimal=".,"[self.mark if plain else 0],
-            quoting=quoting,
-            keep_default_na=False,
-            na_values=gaps,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            low_memory=False,
-            chunksize=max(2048, CELLS_PER_CHUNK // width),
-        ) as chunks:
-            for chunk in chunks:
-                self.progress.report("Reading", stream.buffer.tell() / len(self.text.content))
-                rows += len(chunk)
-                for at, (_, cells) in enumerate(chunk.items()):
-                    if at in texts:
-                        texts[at].add(cells.to_numpy())
-                    elif self._are_plain(values := cells.to_numpy()):
-                        numbers[at].append(values)
-                    else:
-                        failed.add(at)
+    def _cuts(self, size: int) -> list[slice]:
+        """At line ends that lie outside any quoted cell."""
+        (content, start), cuts = self._content, []
+        while start < len(content):
+            stop = _line_end(content, start + size)
+            if self.quoting is Quoting.OVER_LINES:
+                quotes = content.count(b'"', start, stop)
+                while quotes % 2 and stop < len(content):
+                    quotes += content.count(b'"', stop, stop := _line_end(content, stop))
+            cuts.append(slice(start, start := stop))
+        return cuts
+
+    def _read(self, width: int, plain: list[int]) -> list[Cells] | set[int]:
+        """The columns, or those of the plain ones that turn out not to be."""
+        others = sorted(set(range(width)) - set(plain))
+        cuts, parse = self._cuts(max(LEAST_PIECE, PIECE_PER_COLUMN * width)), self._parser(plain, others)
+        numbers = np.empty((len(plain), self.text.most_lines))  # room that stays unused costs nothing
+        texts, failed, rows = [], set[int](), 0
+        for done, piece in enumerate(stream(parse, cuts, self.progress), 1):
+            self.progress.report("Reading", done / len(cuts))
+            failed |= piece.failed
+            start, rows = rows, rows + piece.rows
+            if not failed:
+                for column, values in zip(numbers, piece.numbers, strict=True):
+                    column[start:rows] = values
+                texts.append(piece.texts)
         if not rows:
             raise Refusal(NO_ROWS)
-        return failed or [
-            np.concatenate(numbers.pop(at), dtype=np.float64) if at in plain else texts[at].cells(self.progress)
-            for at in range(width)
-        ]
+        if failed:
+            return failed
+        cells = gather(self._joined, list(zip(*texts, strict=True)), self.progress)
+        columns: dict[int, Cells] = dict(zip([*plain, *others], [*numbers[:, :rows], *cells], strict=True))
+        return [columns[at] for at in range(width)]
+
+    def _parser(self, plain: list[int], others: list[int]) -> Callable[[slice], _Piece]:
+        import pandas as pd
+
+        width = len(plain) + len(others)
+        gaps: Any = {at: list(LABEL_GAPS) if at < width - 1 else [""] for at in plain}
+
+        def parse(cut: slice, recurring: set[int] = self.recurring) -> _Piece:
+            piece = self._content[0][cut]
+            table = pd.read_csv(
+                io.BytesIO(piece),
+                sep=r"\s+" if self.separator == " " else self.separator,
+                header=None,
+                names=list(range(width)),
+                index_col=False,
+                dtype={at: "category" if at in recurring else object for at in others},
+                decimal="," if self.mark and self.separator != "," else ".",
+                quoting=self.quoting.for_csv,
+                keep_default_na=False,
+                na_values=gaps,
+                skipinitialspace=b" " in piece,  # it slows the parser by a third
+                skip_blank_lines=False,
+                low_memory=False,
+            )
+            columns = [column.array for _, column in table.items()]
+            numbers = [np.asarray(columns[at]) for at in plain]
+            failed = {at for at, values in zip(plain, numbers, strict=True) if not self._are_plain(values)}
+            texts = [_numbered(columns[at]) for at in others]
+            if not all(isinstance(text, str) for distinct, _ in texts for text in distinct[:1]) and recurring:
+                return parse(cut, set())  # pandas took a column's categories for numbers, and lost their spelling
+            return _Piece(numbers, texts, len(table), failed)
+
+        return parse
 
     def _are_plain(self, values: Array) -> bool:
         if values.dtype.kind == "i":
-            return bool(np.abs(values).max(initial=0) < 10**15)
-        return values.dtype.kind == "f" and not self.whole_only and not np.isinf(values).any()
+            return bool(values.min(initial=0) > -(10**15) and values.max(initial=0) < 10**15)
+        return values.dtype.kind == "f" and bool(
+            np.isnan(values).all() if self.whole_only else not np.isinf(values).any()
+        )
+
+    def _joined(self, chunks: Sequence[tuple[Array, Array]]) -> TextCells:
+        cells = TextCells.of([texts for texts, _ in chunks], self.progress)
+        by_chunk = np.split(cells.codes, np.cumsum([len(texts) for texts, _ in chunks[:-1]], dtype=int))
+        return replace(
+            cells, codes=np.concatenate([own[codes] for own, (_, codes) in zip(by_chunk, chunks, strict=True)])
+        )
+
+
+def _numbered(column: Any) -> tuple[Array, Array]:
+    """Texts, and each row's place among them."""
+    if hasattr(column, "categories"):
+        return column.categories.to_numpy(object), column.codes
+    return np.asarray(column), np.arange(len(column), dtype=np.int32)
+
+
+def _line_end(content: bytes, start: int) -> int:
+    found = _LINE_END.search(content, start)
+    return found.end() if found else len(content)

@@ -72,4 +72,4 @@ def read_text(name: str, content: bytes, options: ReadOptions, progress: Progres
         findings.decide(encoding=text.encoding)
         return (read_arff if is_arff(text) else read_delimited)(name, text, findings, progress)
     except UnicodeError:
-        raise Refusal(f"Its text is not in the encoding {options.encoding}. Choose another.") from None
+        raise Refusal(f"Its text is not all in {options.encoding or 'one encoding'}. Choose the encoding.") from None

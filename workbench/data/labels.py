@@ -36,13 +36,14 @@ def read_labels(name: str, cells: TextCells, kind: Kind | None, findings: Findin
     if kind is Kind.CATEGORICAL or not (kind is Kind.TEXT or sentences or len(given) == rows > 2):
         return _categories(name, cells, given, findings)
     codes = np.where(is_gap, -1, np.cumsum(~is_gap) - 1).astype(np.int32)
-    return Column(name, Kind.TEXT, codes[cells.codes], [cells.texts[at] for at in given.tolist()], not sentences)
+    levels = [cells.texts[at] for at in given.tolist()] if is_gap.any() else cells.texts
+    return Column(name, Kind.TEXT, codes[cells.codes], levels, identifier=not sentences)
 
 
 def _gaps(name: str, cells: TextCells, findings: Findings) -> Mask:
     if findings.options.missing_marks is not None:  # they are blank already
-        return cells.where(lambda text: not text)
-    is_gap = cells.where(lambda text: text in LABEL_GAPS or (text[0] in "#E" and ERROR_CELL.fullmatch(text)))
+        return cells.among(frozenset({""}))
+    is_gap = cells.among(LABEL_GAPS) | cells.containing(("#", "err:"), ERROR_CELL.fullmatch)
     if marks := [cells.texts[at] for at in np.flatnonzero(is_gap) if cells.texts[at]]:
         findings.decide(missing_marks=tuple(dict.fromkeys([*(findings.decided.missing_marks or ()), *marks])))
         named = listing([quoted(mark) for mark in marks])

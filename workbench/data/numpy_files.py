@@ -15,7 +15,7 @@ from workbench.core.dataset import SECONDS_PER_DAY, Dataset, Kind
 from workbench.core.errors import Refusal
 from workbench.core.progress import Progress
 from workbench.core.wording import listing, quoted
-from workbench.data.cells import Cells, TextCollector
+from workbench.data.cells import Cells, TextCells
 from workbench.data.findings import Findings
 from workbench.data.images import image_set, label_column
 from workbench.data.kinds import SPREADSHEET_EPOCH
@@ -117,8 +117,5 @@ def _cells(array: Array, progress: Progress) -> Cells:
         return days
     if array.dtype.kind in "bf" or (array.dtype.kind in "iu" and np.abs(array.astype(float)).max() < 1e15):
         return np.where(np.isinf(array), np.nan, array.astype(np.float64))
-    collector = TextCollector()
-    collector.add(
-        (np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array.astype(str)).astype(object)
-    )
-    return collector.cells(progress)
+    texts = np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array.astype(str)
+    return TextCells.of([texts.astype(object)], progress)

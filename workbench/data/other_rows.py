@@ -43,6 +43,8 @@ def data_rows(columns: list[Cells], header: list[str], first_row: int) -> tuple[
 
 def _repeated_headers(columns: list[Cells], header: list[str]) -> Ints:
     named = [(cells, name) for cells, name in zip(columns, header, strict=True) if name]
+    if not all(isinstance(cells, TextCells) for cells, _ in named):
+        return np.empty(0, np.intp)
     matches = [
         cells.codes == cells.texts.index(name)
         for cells, name in named
@@ -57,7 +59,7 @@ def _footnotes(columns: list[Cells], rows: Ints, filled: Ints) -> list[int]:
     first = columns[0]
     if len(columns) == 1 or not isinstance(first, TextCells) or not len(rows):
         return []
-    marked = first.where(REMARK.match)[first.codes[rows]]
+    marked = first.containing((*"#/`=©*:", "---"), REMARK.match)[first.codes[rows]]
     marked &= marked.mean() <= 0.5  # else it is how this column's cells look
     lone = (filled[rows] == 1) & ~blanks(first)[rows]
     found = np.flatnonzero(marked & lone).tolist()
@@ -81,13 +83,15 @@ def _summaries(columns: list[Cells], rows: Ints) -> list[int]:
     texts = [cells for cells in columns if isinstance(cells, TextCells)]
     totals, foot = np.zeros(len(rows), bool), len(rows)
     for cells in texts[:3]:
-        totals |= cells.where(lambda text: len(text) < 90 and _TOTAL.fullmatch(text))[cells.codes[rows]]
+        totals |= cells.containing(("tota", "sum", "gesamt"), _TOTAL.fullmatch)[cells.codes[rows]]
 
     def is_statistic(row: int) -> bool:
         return any(_STATISTIC.fullmatch(c.text(row)) and c.counts[c.codes[row]] == 1 for c in texts[:3])
 
     while foot > max(2, len(rows) - MOST_FOOT_ROWS) and (totals[foot - 1] or is_statistic(rows[foot - 1])):
         foot -= 1
+    if foot == len(rows) and not totals.any():
+        return [rows[-1]] if _is_unnamed_total(columns, amounts, rows) else []
     plain = rows[:foot][~totals[:foot]]
     found, since = [], 0
     for row in rows[:foot][totals[:foot]][:5000].tolist():  # subtotals, or a total on top
@@ -95,8 +99,6 @@ def _summaries(columns: list[Cells], rows: Ints) -> list[int]:
         if _agreeing(amounts, plain[since:above] if above else plain, row, np.sum) >= 0.5:
             found.append(row)
         since = above
-    if foot == len(rows):
-        return [*found, rows[-1]] if not totals.any() and _is_unnamed_total(columns, amounts, rows) else found
     for row, is_total in zip(rows[foot:], totals[foot:], strict=True):
         fits = any(_agreeing(amounts, scope, row, how) for scope in (plain, plain[since:]) for how in (np.sum, np.mean))
         if fits or (is_total and _stands_out(columns, amounts, plain, row)):
@@ -113,7 +115,10 @@ def _stands_out(columns: list[Cells], amounts: list[Floats], plain: Ints, row: i
 
 
 def _has_odd_blank(columns: list[Cells], plain: Ints, row: int) -> bool:
-    return any(blank[row] and not blank[plain].any() for blank in map(blanks, columns))
+    lacking = (
+        cells for cells in columns if (not cells.text(row) if isinstance(cells, TextCells) else np.isnan(cells[row]))
+    )
+    return any(not blanks(cells)[plain].any() for cells in lacking)
 
 
 def _is_unnamed_total(columns: list[Cells], amounts: list[Floats], rows: Ints) -> bool:
@@ -122,10 +127,11 @@ def _is_unnamed_total(columns: list[Cells], amounts: list[Floats], rows: Ints) -
     if any(cells.text(row) for cells in columns if isinstance(cells, TextCells) and not cells.numbers):
         return False
     given = [values for values in amounts if not np.isnan(values[row])]
-    if not given or not all(_agreeing([values], plain, row, np.sum) for values in given):
-        return False
-    towers = len(given) > 1 and all(abs(values[row]) > 3 * np.nanmax(np.abs(values[plain])) for values in given)
-    return bool(towers or row > plain[-1] + 1 or _has_odd_blank(columns, plain, row))
+    towers = len(given) > 1 and not any(
+        (3 * np.abs(values[plain[-1000:]]) >= abs(values[row])).any() for values in given
+    )
+    is_set_off = towers or row > plain[-1] + 1 or _has_odd_blank(columns, plain, row)
+    return bool(given and is_set_off and all(_agreeing([values], plain, row, np.sum) for values in given))
 
 
 def _amounts(cells: Cells) -> Floats | None:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from enum import Enum, auto
 from typing import Any
 
 from workbench.core.errors import Refusal
@@ -15,12 +16,21 @@ SEPARATORS = ("\t", ";", ",", "|", " ")  # in order of preference
 csv.field_size_limit(2**30)
 
 
-def records(lines: Iterable[str], separator: str, quoted: bool = True, strict: bool = False) -> Any:
+class Quoting(Enum):
+    WITHIN_LINES = auto()
+    OVER_LINES = auto()  # some quoted cells hold line ends
+    NONE = auto()  # the marks are just characters, as in 5" or a ditto mark
+
+    @property
+    def for_csv(self) -> Any:
+        return csv.QUOTE_NONE if self is Quoting.NONE else csv.QUOTE_MINIMAL
+
+
+def records(lines: Iterable[str], separator: str, quoting: Quoting = Quoting.OVER_LINES, strict: bool = False) -> Any:
     """A `csv` reader."""
     if separator == " ":
         lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
-    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting, strict=strict)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting.for_csv, strict=strict)
 
 
 def find_separator(lines: list[str]) -> str:
@@ -72,15 +82,15 @@ def _leaves_others(lines: list[str], separator: str, plausible: list[str]) -> bo
     return 2 * sum(left) > len(left)
 
 
-def quotes_enclose(read_lines: Callable[[], Iterable[str]], separator: str) -> bool:
-    """False where they are just characters, as in 5" or a ditto mark. Read wrongly, they would swallow rows."""
+def find_quoting(read_lines: Callable[[], Iterable[str]], separator: str) -> Quoting:
+    """A stray mark that is taken to open a cell would swallow the rows after it."""
     opening = re.compile(rf'(?:^|{re.escape(separator)}) *"')
     if not any(line.count('"') % 2 and opening.search(line) for line in read_lines()):
-        return True
+        return Quoting.WITHIN_LINES
     lines = [line for line in read_lines() if separator in line or '"' in line]
     is_cut_short = not any(line.count('"') % 2 for line in lines[:-1]) and not lines[-1].endswith("\n")
     if len({line.count(separator) for line in lines}) == 1 and separator in lines[0] and not is_cut_short:
-        return False
+        return Quoting.NONE
     reader, start = (
         records((re.sub(r'" +(?=[,;|\t\n])', '"', line) for line in read_lines()), separator, strict=True),
         0,
@@ -90,6 +100,6 @@ def quotes_enclose(read_lines: Callable[[], Iterable[str]], separator: str) -> b
             start = reader.line_num
     except csv.Error:
         if separator == "\t":
-            return False
+            return Quoting.NONE
         raise Refusal(f"A quotation mark in row {start + 1:,} is never closed. Close it, or remove it.") from None
-    return True
+    return Quoting.OVER_LINES

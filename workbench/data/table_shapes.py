@@ -37,22 +37,20 @@ def _as_images(data: Dataset, findings: Findings) -> Dataset | None:
         pixels = columns[:MNIST_PIXELS] if last > first else columns[-MNIST_PIXELS:]
     is_pixel = set(pixels)
     others = [column for column in columns if column not in is_pixel and not column.identifier]
-    if len(others) > 1 or not all(_holds_grey_levels(column) for column in pixels):
+    if len(others) > 1 or any(column.kind is not Kind.NUMERIC for column in pixels):
         return None
-    is_whole = not any((column.values % 1).any() for column in pixels[:: 1 + len(pixels) // 50])
-    images = np.empty((data.rows, len(pixels)), np.uint8 if is_whole else np.float64)
-    for block in blocks(data.rows, 1024):
-        exact = np.array([column.values[block] for column in pixels]).T
-        images[block] = exact
-        if is_whole and (images[block] != exact).any():
+    planes = np.empty((len(pixels), data.rows), np.uint8)
+    for at, column in enumerate(pixels):
+        if not 0 <= column.values.min() <= column.values.max() <= 255:
             return None
+        planes[at] = column.values
+        if planes.dtype == np.uint8 and (planes[at] != column.values).any():  # grey levels from 0 to 1, say
+            planes = planes.astype(np.float64)
+            planes[at] = column.values
+    images = np.concatenate([planes[:, block].T.copy() for block in blocks(data.rows, 512)])
     side = math.isqrt(len(pixels))
     findings.note(f"The rows are read as images of {side} × {side} pixels.")
     return image_set(data.name, [images], others[0] if others else None)
-
-
-def _holds_grey_levels(column: Column) -> bool:
-    return column.kind is Kind.NUMERIC and bool(column.values.min() >= 0 and column.values.max() <= 255)
 
 
 def _as_distances(data: Dataset, findings: Findings) -> Dataset | None:

@@ -15,7 +15,7 @@ from workbench.core.dataset import Dataset, spell_exactly
 from workbench.core.errors import Refusal
 from workbench.core.progress import Progress
 from workbench.core.wording import listing, quoted
-from workbench.data.cells import Cells, TextCollector
+from workbench.data.cells import Cells, TextCells
 from workbench.data.findings import Findings
 from workbench.data.header import find_heading
 from workbench.data.limits import check_shape
@@ -40,7 +40,7 @@ def read_workbook(path: Path, is_ods: bool, findings: Findings, progress: Progre
     except CalamineError:
         raise Refusal("It is a damaged workbook, or no workbook at all. Save it again.") from None
     check_shape(sheet.height, sheet.width)
-    rows = _filled_down(sheet)
+    rows = _filled_down(sheet, [] if is_ods else sheet.merged_cell_ranges)
     first = list(islice(rows, sheet.start[0] + SAMPLE_LINES))
     heading = find_heading([[_text(cell) for cell in row] for row in first], findings.options.header_row)
     header = None if heading.header is None else [_text(cell) for cell in first[heading.header]]
@@ -96,11 +96,11 @@ def _is_mostly_filled(sheet: Any) -> bool:
     return sum(sum(cell != "" for cell in row) > 1 for row in rows) > max(2, len(rows) / 3)
 
 
-def _filled_down(sheet: Any) -> Iterator[list[Any]]:
+def _filled_down(sheet: Any, merges: Any) -> Iterator[list[Any]]:
     """The rows, from the sheet's first. A cell merged over several rows counts for each of them."""
     left = sheet.start[1]
     spans: dict[int, list[tuple[int, int]]] = {}
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in merges or ():
         if bottom > top and 0 <= column - left < sheet.width:
             spans.setdefault(top, []).append((column - left, bottom))
     carried: list[tuple[int, int, Any]] = []
@@ -142,8 +142,6 @@ def _columns(rows: Iterator[list[Any]], width: int, count: int, progress: Progre
 def _joined(parts: list[Array], progress: Progress) -> Cells:
     if all(part.dtype.kind == "f" for part in parts):
         return np.concatenate(parts)
-    collector = TextCollector()
-    for part in parts:
-        progress.check()
-        collector.add(np.array([_text(cell) if cell == cell else "" for cell in part.tolist()], object))
-    return collector.cells(progress)
+    progress.check()
+    texts = [np.array([_text(cell) if cell == cell else "" for cell in part.tolist()], object) for part in parts]
+    return TextCells.of(texts, progress)
