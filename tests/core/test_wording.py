@@ -5,14 +5,14 @@ from workbench.core.wording import digits_apart, listing, number, percent, tex
 
 @pytest.mark.parametrize(
     ("value", "text"),
-    [(0, "0"), (158.34, "158.3"), (1200, "1,200"), (1234567.8, "1,234,568"), (-0.5, "−0.5"), (2e-9, "2.000e−09")],
+    [(0, "0"), (158.34, "158.3"), (2007, "2007"), (1234567.8, "1,234,568"), (-0.5, "−0.5"), (2e-9, "2.000e−09")],
 )
 def test_number(value, text):
     assert number(value) == text
 
 
 def test_tex_writes_powers_of_ten_and_keeps_thousands_together():
-    assert (tex(2.5e20), tex(-1234.0)) == (r"2.500 \cdot 10^{20}", "{-1{,}234}")
+    assert (tex(2.5e20), tex(-12345.0)) == (r"2.500 \cdot 10^{20}", "{-12{,}345}")
 
 
 def test_close_numbers_get_enough_digits_to_differ():

@@ -106,6 +106,8 @@ def test_one_foreign_letter_in_a_short_file_survives(parse, word, encoding):
         ("name\nSmith, John\nDoe, Jane\n", {"name": ["Smith, John", "Doe, Jane"]}),
         ("who,n\nAnn,1\nBob,2\nMary Jane,\n", {"who": ["Ann", "Bob", "Mary Jane"], "n": ["1", "2", ""]}),
         ("z,n\n" + "007,1\n010,2\n" * 3, {"z": ["007", "010"] * 3, "n": ["1", "2"] * 3}),
+        ("date,day\n45292,3\n45293,4\n", {"date": ["2024-01-01", "2024-01-02"], "day": ["3", "4"]}),
+        ("saleDate,n\n20240131,45292\n", {"saleDate": ["2024-01-31"], "n": ["45292"]}),
         ("ok,n\nTrue,1\nFalse,2\nTrue,3\n", {"ok": ["True", "False", "True"], "n": ["1", "2", "3"]}),
     ],
 )

@@ -32,8 +32,8 @@ def previewed(app):
 def test_the_pane_says_what_was_decided_and_one_switch_changes_it(app):
     app.open(CASES / "r05_na_none_categories.csv")
     assert app.window.data.credit.text().startswith("Text, UTF-8, comma-separated, header in row 1")
-    assert app.window.data.notes.isVisible()
-    assert "“NA” is taken as missing" in app.window.data.notes.text()
+    assert app.window.data.notes.text.isVisible()
+    assert "“NA” is taken as missing" in app.window.data.notes.text.text()
     app.click("Keep “NA” as a label")
     assert app.workspace.recipe.data.column("region").missing == 0
 

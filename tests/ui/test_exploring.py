@@ -55,10 +55,10 @@ def test_the_table_scrolls_to_the_last_of_a_million_rows(app):
 
 def test_a_summary_gives_the_columns_figures():
     summary = summarise_column(PENGUINS.column("body_mass_g"))
-    assert summary.facts == (f"mean 4,202, deviation {np.nanstd(MASSES):.1f}", "median 4,050")
+    assert summary.facts == (f"mean 4202, deviation {np.nanstd(MASSES):.1f}", "median 4050")
     expected = np.histogram(MASSES[~np.isnan(MASSES)] + 1e-6, 24, (2700, 6300 + 2e-6))[0]
     assert np.abs(np.bincount(summary.bars)[:24].cumsum() - expected.cumsum()).max() <= 12  # values on an edge
-    assert summarise_column(PENGUINS.column("year")).names == ["2,007", "2,008", "2,009"]
+    assert summarise_column(PENGUINS.column("year")).names == ["2007", "2008", "2009"]
     assert summarise_column(labels("many", np.arange(100) % 30)).names[-1] == "others"
 
 

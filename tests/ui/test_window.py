@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.driver import LEFT, PLAIN, Driver, wait, wait_until
+from tests.ui.random_user import act_at_random
 from workbench.data.samples import SAMPLES
 from workbench.ui.controls import Button
 from workbench.ui.theme import DARK, LIGHT, theme
@@ -249,3 +250,11 @@ def test_a_picture_of_other_settings_is_faded_and_takes_no_edits(app):
     wait_until(app.stage.veil.isVisible)
     app.press(Key.Key_A)
     assert (app.workspace.recipe.method.id, app.workspace.recipe.edits) == ("cart", ())
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_random_user_raises_nothing_and_ends_with_a_picture_of_the_settings(app, seed):
+    act_at_random(app, 150, seed, avoided=("MNIST digits", "Leave one out"))
+    app.press(Key.Key_End)
+    assert app.stage.shown.sight.data is app.workspace.recipe.data
+    assert app.stage.shown.sight.subject is app.workspace.sight().subject

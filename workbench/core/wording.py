@@ -26,7 +26,8 @@ def number(value: float, digits: int = 4) -> str:
         return "0"
     if not 1e-4 <= size < 1e15:
         return f"{value:.{digits - 1}e}".replace("-", "−")
-    text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
+    grouping = "," if size >= 9999.5 else ""  # years read badly with it
+    text = f"{value:{grouping}.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 
 

@@ -22,6 +22,7 @@ _ID_NAME = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|identifier|uid)|id[\W_].*|index|idx|key|#|row[\W_]?(?:id|no|names?|number)?"
     r"|n[or]\.?|unnamed: \d+)|.*[a-z](?:Id|ID)"
 )
+_DATE_NAME = re.compile(r"(?i:(?:^|[\W_])(?:date|datum|fecha)(?:$|[\W_])|^day$)|[a-z]Date$")
 
 
 class ColumnReader:
@@ -109,6 +110,12 @@ class ColumnReader:
     def _number_column(self, name: str, values: Floats, heading: str | None, kind: Kind | None) -> Column:
         if marks := self._options.missing_marks:
             values = np.where(np.isin(values, [parse_number(mark).with_point for mark in marks]), np.nan, values)
+        if kind is None and _DATE_NAME.search(name) and _could_be_dates(values):
+            as_numbers = Alternative(
+                f"Read {quoted(name, 14)} as numbers", "kinds", {**self._options.kinds, name: "numeric"}
+            )
+            self._findings.note(f"The numbers in {quoted(name)} are read as dates.", as_numbers)
+            return self._days_column(name, values)
         return Column(name, Kind.NUMERIC, values, identifier=kind is None and _number_the_rows(values, heading))
 
     def _days_column(self, name: str, values: Floats) -> Column:
@@ -155,6 +162,16 @@ def _settled(option: str | None, conventions: tuple[str, str], own: Ints, whole_
 def _are_codes(cells: TextCells) -> bool:
     given = [cells.texts[at] for at in np.flatnonzero(~cells.gaps_among_numbers).tolist()]
     return all(text.lstrip("-").isdigit() for text in given) and any(map(EXACT_DIGITS.fullmatch, given))
+
+
+def _could_be_dates(values: Floats) -> bool:
+    """As a spreadsheet counts the days from 1970 to 2060, or written like 20240131."""
+    known = values[~np.isnan(values)]
+    month, day = known // 100 % 100, known % 100
+    is_written = (
+        (known > 1.8e7) & (known < 2.2e7) & (known % 1 == 0) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
+    )
+    return bool(len(known) and (is_written.all() or ((known >= -SPREADSHEET_EPOCH) & (known < 58_500)).all()))
 
 
 def _number_the_rows(values: Floats, heading: str | None) -> bool:

@@ -174,7 +174,7 @@ class Choice(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - 32
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - 38
         )
         painter = QStylePainter(self)
         with painter:

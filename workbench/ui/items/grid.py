@@ -113,7 +113,7 @@ class Grid(QTableView):
             shown = rows.column(at)
             widths = [text_width(cell[:200]) + 30 * (at < len(rows.results)) for cell in shown.cells(slice(20))]
             heading = max(text_width(shown.name, 13, True) + 14, 70 * self.rows_model.shows_kinds)
-            self.setColumnWidth(at, round(min(560, max([heading, *widths]) + 20)))
+            self.setColumnWidth(at, round(min(560, max([heading, *widths]) + 26)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text() and event.text().isprintable():

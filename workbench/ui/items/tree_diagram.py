@@ -86,7 +86,7 @@ class TreeDiagram(Drawing):
         assert self.growth
         camera, layout, count = self.camera, self.growth.layout, 2 * self.growth.splits + 1
         size, lines = self._type_size, self._lines
-        height = lines * (1.17 * size + 1) + 10 if lines else 0.45 * camera.level
+        height = lines * (1.17 * size + 1) + 10 + (lines > 2) * 3 if lines else 0.45 * camera.level
         room = layout.rooms[:count] * camera.leaf
         most = np.where(self.growth.tree.is_leaf(self.growth.splits), 7.0, 11.5) * size if lines else 3.2 * height
         widths = np.minimum(np.maximum(room - 4, 0.8 * room), most)
@@ -195,8 +195,8 @@ class TreeDiagram(Drawing):
         painter.setBrush(series_colour(majority, 0.17) if is_leaf else colour(theme().control))
         painter.drawRoundedRect(box, 7, 7)
         texts = self._texts(node, is_leaf, box.width() - 4)
-        line = min(1.4 * size, (box.height() - 12) / len(texts))
-        top = box.top() + (box.height() - 8 - line * len(texts)) / 2
+        line = min(1.4 * size, (box.height() - 14) / len(texts))
+        top = box.top() + (box.height() - 9 - line * len(texts)) / 2
         for at, (text, ink, bold) in enumerate(texts):
             draw_text(painter, QRectF(box.left() + 2, top + at * line, box.width() - 4, line), text, ink, size, bold)
         self._draw_mixes(painter, np.array([node]), np.array([[box.left() + 5, box.bottom() - 8, box.width() - 10, 5]]))

@@ -1,43 +1,34 @@
 """Which data, how it was read, which columns, and how they are prepared."""
 
-from functools import partial
 from pathlib import Path
 
-from workbench.core.reading import Alternative
-from workbench.core.wording import Noun
 from workbench.data.generators import Generated
 from workbench.data.loading import Pasted, Source
 from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES, Sample
-from workbench.ui.controls import HEADING, Button, Choice, Fold, clear, column, holder, label, row
+from workbench.ui.controls import HEADING, Button, Choice, Fold, column, holder, label, row
 from workbench.ui.files import Files
 from workbench.ui.panes.feature_list import FeatureList
 from workbench.ui.panes.making import GeneratorControls, PaintControls
+from workbench.ui.panes.notes import Notes
 from workbench.ui.panes.preparation_form import PreparationForm
 from workbench.ui.panes.side_pane import SidePane, form
 from workbench.workspace.recipe import Recipe
 from workbench.workspace.workspace import Workspace
-
-NOTES = Noun("note", "notes")
-MOST_NOTES, MOST_ALTERNATIVES = 50, 6
 
 
 class DataPane(SidePane):
     def __init__(self, workspace: Workspace, files: Files) -> None:
         super().__init__(workspace, "data", files.adjust_reading)
         self._files = files
-        self._data_noted: object = None
-        self._alternatives: tuple[Alternative, ...] = ()
         self.source = Choice("Data", "A sample, data that you make, or a recent file", self._open, "strong")
-        self.summary, self.credit, self.notes = label(wrap=True), label("", "small", True), label("", "muted", True)
+        self.summary, self.credit = label(wrap=True), label("", "small", True)
         self.generating, self.painting = GeneratorControls(workspace), PaintControls(workspace)
         adjust = Button(
             "Change how it is read", "Separator, header, kinds of column and more", files.adjust_reading, role="link"
         )
         self._adjust = holder(row(adjust, None))
-        self._switches = column(spacing=4)
-        notes = holder(column(self.notes, self._switches))
-        self._notes_fold = Fold("Notes", "What was decided in reading and preparing the data", notes)
+        self.notes = Notes(workspace)
         self.features = FeatureList(lambda names: workspace.prepare(features=names))
         self.target = Choice("Target", "What is predicted, or what clusters are compared with", workspace.choose_target)
         self.preparation = PreparationForm(workspace, files.ask_for_test_file)
@@ -58,7 +49,7 @@ class DataPane(SidePane):
         self._choices = holder(column(ticks, self.features, target, preparation, spacing=7))
         self.fill(
             *(label("DATA", "heading"), row(self.source, browse), self.notice, self.generating, self.painting),
-            *(self.summary, self.credit, self._adjust, self._notes_fold, self._choices, None),
+            *(self.summary, self.credit, self._adjust, self.notes, self._choices, None),
         )
         self.refresh()
 
@@ -74,7 +65,6 @@ class DataPane(SidePane):
         if isinstance(source, Painting):
             self.painting.show_source(source)
         if not recipe:
-            self._notes_fold.hide()
             return
         data, preparation = recipe.data, recipe.preparation
         self.credit.setText(data.credit or (data.reading.summary() if data.reading else ""))
@@ -112,18 +102,7 @@ class DataPane(SidePane):
             elif problem.rows + problem.rows_dropped < problem.data.rows:
                 summary += f", {problem.rows:,} used"
         self.summary.setText(summary)
-        self.notes.setText("\n".join(f"• {note}" for note in notes[:MOST_NOTES]))
-        self._notes_fold.button.show_text(NOTES.count(len(notes)))
-        self._notes_fold.setVisible(bool(notes))
-        if data is not self._data_noted:  # what was decided about a user's own file is shown unasked
-            self._data_noted = data
-            self._notes_fold.set_open(bool(data.notes) and not isinstance(self.workspace.source, Sample))
-        alternatives = data.reading.alternatives[:MOST_ALTERNATIVES] if data.reading else ()
-        if alternatives != self._alternatives:
-            self._alternatives = alternatives
-            clear(self._switches)
-            for each in alternatives:
-                self._switches.addWidget(Button(each.label, each.label, partial(self.workspace.reload, each)))
+        self.notes.show_notes(data, notes, unasked=not isinstance(self.workspace.source, Sample))
 
     def _open(self, source: Source | type) -> None:
         if source is Painting:

@@ -52,7 +52,7 @@ class PreparationForm(QWidget):
         )
         self._rows = form()
         for control in (self._scale, self._missing, self._binning, self._bins, self._testing):
-            self._rows.addRow(label("" if control is self._bins else control.accessibleName()), control)
+            self._rows.addRow(label("Count" if control is self._bins else control.accessibleName()), control)
         self._rows.addRow(self._one_hot)
         self.setLayout(self._rows)
 

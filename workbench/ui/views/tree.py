@@ -76,7 +76,9 @@ class TreeView(ScatterView[Cutting]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot, self.diagram, self.accuracies = RegionsPlot(workspace), TreeDiagram(workspace), label(role="strong")
-        self.arrange(self.plot, side_by_side((self.diagram, 62), (self.plot, 38)), [self.diagram], self.accuracies)
+        self._halves = side_by_side((self.diagram, 62), (self.plot, 38))
+        self._is_canvas = False
+        self.arrange(self.plot, self._halves, [self.diagram], self.accuracies)
 
     @staticmethod
     def derive(moment: Moment) -> Cutting:
@@ -98,6 +100,9 @@ class TreeView(ScatterView[Cutting]):
         return Cutting(dots, growth, _rectangles(step, regions), f"Slice at {listing(held, 4)}", accuracies)
 
     def draw(self, picture: Cutting) -> None:
+        if self._is_canvas != (is_canvas := picture.dots.problem.data.canvas is not None):
+            self._is_canvas = is_canvas
+            self._halves.setSizes([4500, 5500] if is_canvas else [6200, 3800])  # painting needs room
         self.plot.rectangles = picture.rectangles
         self.draw_dots(picture.dots, picture.note)
         self.diagram.show_growth(picture.growth)

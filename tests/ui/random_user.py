@@ -1,0 +1,62 @@
+"""A seeded user who clicks, drags and types without waiting for anything."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QComboBox, QSlider, QSpinBox
+
+from tests.driver import wait
+from workbench.ui.painting import Drawing
+
+Key = Qt.Key
+KEYS = (Key.Key_Space, Key.Key_Right, Key.Key_Left, Key.Key_Home, Key.Key_End, Key.Key_Escape, Key.Key_A, Key.Key_C,
+        Key.Key_Delete, Key.Key_Plus, Key.Key_Minus, Key.Key_Up, Key.Key_Down, Key.Key_S)  # fmt: skip
+OPEN_DIALOGS = ("Open a file", "Change how it is read", "Reading options", "A second file…")
+
+
+def act_at_random(app, actions, seed, avoided=()):
+    random = np.random.default_rng(seed)
+
+    def any_of(options):
+        return options[random.integers(len(options))] if len(options) else None
+
+    def control(*kinds, within=app.window):
+        found = [w for kind in kinds for w in within.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return any_of([w for w in found if w.accessibleName() and w.accessibleName() not in OPEN_DIALOGS])
+
+    def somewhere(widget):
+        return QPointF(random.uniform(0, widget.width()), random.uniform(0, widget.height()))
+
+    def choose():
+        choice = control(QComboBox)
+        at = int(random.integers(max(1, choice.count())))
+        if choice.model().flags(choice.model().index(at, 0)) and choice.itemText(at) not in (*OPEN_DIALOGS, *avoided):
+            choice.setCurrentIndex(at)
+            choice.activated.emit(at)
+
+    def count():
+        if box := control(QSpinBox):
+            box.setValue(int(random.integers(14)))
+
+    def click():
+        widget = control(QAbstractButton, QSlider, Drawing, QAbstractScrollArea)
+        button = Qt.MouseButton.RightButton if random.random() < 0.1 else Qt.MouseButton.LeftButton
+        app.click(widget, somewhere(widget), button, double=random.random() < 0.15, settle=False)
+
+    def drag():
+        if app.view and (widget := control(Drawing, QAbstractScrollArea, within=app.view)):
+            modifier = Qt.KeyboardModifier.ShiftModifier if random.random() < 0.3 else Qt.KeyboardModifier.NoModifier
+            app.drag(widget, somewhere(widget), somewhere(widget), modifier, settle=False)
+
+    def press():
+        QTest.keyClick(QApplication.focusWidget() or app.window, any_of(KEYS))
+
+    def switch_view():
+        app.click(app.stage.tabs, somewhere(app.stage.tabs), settle=False)
+
+    def resize():
+        app.window.resize(int(random.integers(900, 1400)), int(random.integers(600, 900)))
+
+    for _ in range(actions):
+        any_of([choose] * 5 + [click] * 5 + [press] * 4 + [drag] * 3 + [count, switch_view] * 2 + [resize])()
+        wait(any_of([0.001, 0.001, 0.02, 0.05]))
