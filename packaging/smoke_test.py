@@ -19,6 +19,9 @@ with tempfile.TemporaryDirectory() as home:
         printed = subprocess.run([program, "run", *command], check=True, stdout=subprocess.PIPE, **surroundings)
         print(*command, "ran", json.loads(printed.stdout)["steps"], "steps")
 
+    workbook = Path(__file__).parent.parent / "tests" / "cases" / "r14_error_cells.xlsx"
+    subprocess.run([program, "describe", workbook.resolve()], check=True, stdout=subprocess.DEVNULL, **surroundings)
+
     window = subprocess.Popen([program], stderr=subprocess.PIPE, text=True, **surroundings)
     time.sleep(5)
     window.send_signal(signal.SIGINT)

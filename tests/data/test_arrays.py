@@ -139,3 +139,17 @@ def test_average_linkage_uses_the_given_distances_themselves():
     result = run("hierarchical", sample("european_road_km"), {"linkage": "average"})
     roads = np.column_stack([column.values for column in sample("european_road_km").columns[1:]])
     np.testing.assert_allclose(result.steps[-1].log.heights, linkage(squareform(roads), "average")[:, 2])
+
+
+@pytest.mark.parametrize(
+    ("names", "rows", "test_rows"),
+    [
+        (("trainX", "trainY", "testX", "testY"), 7, 4),
+        (("X_train", "y_train", "X_test", "ids"), 3, 0),
+        (("X_train", "y_train", "X_val", "y_val"), 3, 0),
+    ],
+)
+def test_arrays_are_paired_by_their_names(parse, names, rows, test_rows):
+    arrays = np.ones((3, 2)), np.arange(3), np.ones((4, 2)), np.arange(4)
+    data = parse(saved(np.savez, **dict(zip(names, arrays, strict=True))))
+    assert (data.rows, data.own_test_rows, data.columns[-1].name) == (rows, test_rows, "label")

@@ -123,7 +123,7 @@ def test_a_stray_cell_far_down_is_named_and_the_column_stays_numeric(parse):
     rows[1500] = "about 3,2"
     data = parse("x,y\n" + "\n".join(rows))
     assert (data.column("x").kind, data.column("x").missing) == ("numeric", 1)
-    assert "“about 3” (row 1,502)" in data.notes[0]
+    assert "“about 3” (file row 1,502)" in data.notes[0]
 
 
 def test_a_scale_with_one_worded_step_is_not_a_column_of_numbers(parse):
@@ -132,7 +132,7 @@ def test_a_scale_with_one_worded_step_is_not_a_column_of_numbers(parse):
 
 def test_an_ambiguous_number_is_asked_about(parse):
     content = "name;mass\na;3.750\nb;4.200\n"
-    with pytest.raises(Unclear, match=r"“3\.750” in “mass”, row 2, could be 3\.75 or 3750"):
+    with pytest.raises(Unclear, match=r"“3\.750” in “mass”, file row 2, could be 3\.75 or 3750"):
         parse(content)
     assert cells(parse(content, decimal="comma"))["mass"] == ["3750", "4200"]
     assert cells(parse(content, decimal="point"))["mass"] == ["3.75", "4.2"]
@@ -216,7 +216,7 @@ def test_every_sample_loads_with_its_credit_and_columns(name, rows):
 
 
 def test_short_rows_are_named(parse):
-    assert "Too few cells in row 3" in parse("a,b,c\n1,2,3\n4,5\n6,7,8\n").notes[0]
+    assert "Too few cells in file row 3" in parse("a,b,c\n1,2,3\n4,5\n6,7,8\n").notes[0]
     assert [parse("a,b,c\n1,2,3\n6,7,8\n4,5", short_last_row=choice).rows for choice in ("keep", "drop")] == [3, 2]
 
 
@@ -224,7 +224,7 @@ def test_measurements_with_a_recurring_mark_stay_numeric_and_other_mixtures_are_
     numbers = "".join(f"{at}.5\n" for at in range(30))
     assert parse(f"x\n{numbers}" + "<0.1\n" * 10).column("x").missing == 10
     mixed = parse(f"x\n{numbers}" + "".join(f"A/{at}\n" for at in range(10)))
-    assert "“A/0” (row 32)" in mixed.notes[0]
+    assert "“A/0” (file row 32)" in mixed.notes[0]
     assert parse(f"x\n{numbers}A/1\nB\nC\nD\nE\n", kinds=mixed.reading.alternatives[0].value).column("x").missing == 5
 
 
@@ -300,4 +300,72 @@ def test_a_file_read_in_many_pieces_equals_one_read_whole(parse, monkeypatch, en
         monkeypatch.setattr(module, name, 200)
     assert (cells(parse(content)), parse(content).notes) == (cells(whole), whole.notes)
     assert (whole.rows, list(whole.column("text").levels)) == (900, ["one", "two lines, é"])
-    assert "“oops” (row 703)" in whole.notes[0]
+    assert "“oops” (file row 703)" in whole.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "rows"),
+    [
+        ("x y\n1 2\n3 4\n5 6\nNA 7\n8 NA\n", ["x", "y"], 5),
+        ('"sky" "play"\n"sunny" "no"\n"rain" "yes"\n"sunny" "yes"\n', ["sky", "play"], 3),
+        (",0\n0,5\n1,3\n2,8\n", ["column 1", "0"], 3),
+        ("0,1,2,3\n1,1,0,2\n3,0,1,1\n", list("0123"), 2),
+        ("land,2019,2020\nA,1500,1600\nB,2500,2700\nC,900,950\n", ["land", "2019", "2020"], 3),
+        ("A,1990,1991\nB,1985,1999\nC,2001,2004\n", ["column 1", "column 2", "column 3"], 3),
+        ("who,age,n\nAnn,19,40\nBob,21,66\nCy,20,51\nMax,20,93\n", ["who", "age", "n"], 4),
+        ("dish,price\nRice,3\nSoup,4\nNoodles,6\nDim Sum,8\n", ["dish", "price"], 4),
+        ("a,b,,,\n1,1,,,\n2,2,,,\n3,3,,,\n4,4,,Total,15\n", ["a", "b", "column 3", "column 4"], 4),
+        ("text,c\nit was fine really,pos\nnot my thing,neg\nNote: it broke,neg\n", ["text", "c"], 3),
+        ("Name,Ann\nCourse,Physics\nt,v\n1,2\n2,4\n3,5\n", ["t", "v"], 3),
+        ("Points,100\nRate,1000\nGain,2\n\nTime,Volt\n" + "1,2\n" * 20, ["Time", "Volt"], 20),
+        ("# time (s) voltage (V)\n1.0 2.5\n2.0 3.5\n3.0 1.5\n", ["column 1", "column 2"], 3),
+        ("# my data\n# x y\n1.0 2.5\n2.0 3.5\n3.0 1.5\n# end of run\n", ["x", "y"], 3),
+        ("# note\n" * 80 + "t,v\n1,2\n3,4\n", ["t", "v"], 2),
+        ("5.1,<0.1,a\n4.9,0.3,b\n4.7,0.2,c\n4.6,0.4,d\n", ["column 1", "column 2", "column 3"], 4),
+        ("a,b\n<0.1,<2\n" + "1,3\n" * 9, ["a", "b"], 10),
+        ("who,a,b\nAnn,absent,absent\nBob,1,2\nCy,3,4\nDi,5,6\n", ["who", "a", "b"], 4),
+        (
+            't,q1,q2\nStart,Age,Gender\n"{""ImportId"":1}","{""ImportId"":2}","{""ImportId"":3}"\n'
+            + "1,20,f\n2,30,m\n" * 3,
+            ["t", "q1", "q2"],
+            6,
+        ),
+        ("id,Gender\n,Response\n" + "1,f\n2,m\n" * 3, ["id", "Gender"], 6),
+        ("| a | b |\n|---|---|\n| 1 | x |\n| 2 | y |\n| 3 | x |\n", ["a", "b"], 3),
+        (",mean,max\nspecies,,\noak,1.5,2\nelm,2.5,4\nash,1,3\n", ["column 1", "mean", "max"], 3),
+        ("who,n\nA,4\nB,6\nC,9\nClass average,6\n", ["who", "n"], 3),
+        ("who,n\nA,4\nB,6\nC,9\nMin,4\nMax,9\n", ["who", "n"], 3),
+        ("sex,no,yes\nf,1,4\nm,3,2\nAll,4,6\n", ["sex", "no", "yes"], 2),
+    ],
+)
+def test_where_the_table_begins_and_ends(parse, content, names, rows):
+    data = parse(content)
+    assert (list(cells(data)), data.rows) == (names, rows)
+
+
+def test_rows_left_out_can_be_kept(parse):
+    content = "g,n\nA,1\nB,2\nTotal,3\n"
+    (switch,) = parse(content).reading.alternatives
+    assert parse(content, **{switch.option: switch.value}).rows == 3
+
+
+@pytest.mark.parametrize(
+    ("written", "options", "expected"),
+    [
+        (["01.2024", "02.2024", "11.2024"], {}, ["2024-01-01", "2024-02-01", "2024-11-01"]),
+        (["2008-09", "2009-10", "2012-13"], {}, ["2008-09", "2009-10", "2012-13"]),
+        (["Jan-24", "Feb-24"], {}, ["2024-01-01", "2024-02-01"]),
+        (
+            ["2024/01/15 3:04:05 PM GMT+1", "2024/01/15 3:04:05 PM EST"],
+            {},
+            ["2024-01-15 14:04:05", "2024-01-15 15:04:05"],
+        ),
+        (["2024-01-15 10:00:00.100"], {}, ["2024-01-15 10:00:00.100"]),
+        (["2019", "2020"], {"kinds": {"v": "date"}}, ["2019-01-01", "2020-01-01"]),
+        (["+4917612345678", "+4917612345679"], {}, ["+4917612345678", "+4917612345679"]),
+        (["99501"] * 400 + ["02134"], {}, ["99501"] * 400 + ["02134"]),
+        (["1,5", "-99,9"], {"missing_marks": ("-99,9",)}, ["1.5", ""]),
+    ],
+)
+def test_a_columns_values(parse, written, options, expected):
+    assert cells(parse("k;v\n" + "".join(f"a;{cell}\n" for cell in written), **options))["v"] == expected

@@ -67,6 +67,6 @@ def test_painting_never_changes_an_earlier_painting():
 
 
 def test_painting_over_a_sample_keeps_its_units_and_classes():
-    data = Painting.over(sample("penguins"), ("bill_length_mm", "body_mass_g"), "species").dataset(Progress())
+    data = Painting.over(sample("penguins"), ("bill_length_mm", "body_mass_g"), "species", "title").dataset(Progress())
     assert data.rows == 342
     assert [column.cell(0) for column in data.columns] == ["39.1", "3750", "Adelie"]

@@ -4,9 +4,12 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler, StandardScaler
 
-from tests.helpers import CASES, blobs, read, recipe, run, sample, table
+from tests.helpers import CASES, blobs, cells, read, recipe, run, sample, table
 from workbench.core.errors import Refusal
+from workbench.core.progress import Progress
+from workbench.core.reading import ReadOptions
 from workbench.data.binning import Binning
+from workbench.data.joining import with_test_file
 from workbench.data.testing import Testing, deal_folds, hold_out
 from workbench.methods import METHODS
 
@@ -72,7 +75,7 @@ def test_a_class_of_one_row_is_named_under_every_scheme(testing):
     ("method", "data", "choices", "cause"),
     [
         ("kmeans", "penguins", {"features": ()}, "at least one feature"),
-        ("kmeans", "novels", {}, "holds sentences"),
+        ("kmeans", "novels", {}, "holds free text"),
         ("cart", "cars", {}, "Choose a target"),
         ("cart", "penguins", {"target": "body_mass_g"}, "holds amounts"),
         ("cart", "iris", {"features": ("species",)}, "both a feature and the target"),
@@ -111,6 +114,11 @@ def test_equal_values_share_a_bin_and_bins_are_named_by_their_edges():
     values = [[0.0]] * 8 + [[1.0], [3.0]]
     problem = run("cart", table(values, [0, 1] * 5), binning=Binning("frequency", 10), testing=Testing("none")).problem
     assert list(problem.features[0].levels) == ["≤ 0.5", "0.5 to 2", "> 2"]
+    assert [problem.features[0].spell_one_of(codes, 4) for codes in ([0, 1], [1, 2], [0, 2])] == [
+        "≤ 2",
+        "> 0.5",
+        "≤ 0.5 or > 2",
+    ]
     assert not len(Binning("width").edges(np.ones(5))) + len(Binning("frequency").edges(np.ones(5)))
 
 
@@ -123,3 +131,31 @@ def test_a_change_of_method_and_back_restores_the_features(parse):
     tree = first.with_method(METHODS["cart"], METHODS["cart"].defaults)
     assert tree.preparation.target == "rooms"
     assert tree.with_method(first.method, first.parameters) == first
+
+
+def test_a_value_on_an_edge_goes_below_it():
+    values = np.array([0, 0.1, 0.2, 0.3])
+    assert np.searchsorted(Binning("width", 3).edges(values), values).tolist() == [0, 0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "options", "expected"),
+    [
+        ("v\tc\n1,5\ta\n1.200,5\tb\n", "v\tc\n1.250\ta\n", {}, ["1.5", "1200.5", "1250"]),
+        ("v;c\n1,5;a\n2,5;b\n", "v,c\n1.250,a\n", {}, ["1.5", "2.5", "1.25"]),
+        ("v,c\nyes,a\nYes,b\n", "v,c\nYes,a\nyes,b\n", {"letter_case": "keep"}, ["yes", "Yes", "Yes", "yes"]),
+        ("v,c\n1,a\n0,b\n", "v,c\n1.0,a\n", {"kinds": {"v": "categorical"}}, ["1", "0", "1"]),
+    ],
+)
+def test_a_test_file_is_read_as_the_training_file_was(parse, tmp_path, training, test, options, expected):
+    (tmp_path / "test.csv").write_text(test)
+    joined = with_test_file(
+        parse(training, **options), tmp_path / "test.csv", ReadOptions(**options), ("v",), Progress()
+    )
+    assert cells(joined)["v"] == expected
+
+
+def test_a_test_file_in_another_unit_is_refused(parse, tmp_path):
+    (tmp_path / "test.csv").write_text("v,c\n500g,a\n")
+    with pytest.raises(Refusal, match="in kg for training but g"):
+        with_test_file(parse("v,c\n1kg,a\n2kg,b\n"), tmp_path / "test.csv", ReadOptions(), ("v",), Progress())

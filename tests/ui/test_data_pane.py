@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QSpinBox
 
 from tests.data.test_workbook import ROWS, write_xlsx
 from tests.driver import Driver, wait_until
@@ -87,12 +87,13 @@ def test_reload_takes_the_new_rows_and_keeps_the_choices(app, tmp_path):
     assert (app.workspace.run.problem.rows, app.workspace.recipe.preparation.features) == (4, ("a", "c"))
 
 
-def test_recent_files_are_offered_at_the_next_start(app, tmp_path):
-    app.open(CASES / "r02_utf8_bom.csv")
+def test_recent_files_are_offered_at_the_next_start_with_their_options(app, tmp_path):
+    app.open(CASES / "r05_na_none_categories.csv")
+    app.click("Keep “NA” as a label")
     app.window.close()
     again = Driver(tmp_path / "settings.ini")
-    again.choose("Data", "r02_utf8_bom.csv")
-    assert again.workspace.recipe.data.rows == 4
+    again.choose("Data", "r05_na_none_categories.csv")
+    assert again.workspace.recipe.data.column("region").missing == 0
     again.close()
 
 
@@ -146,7 +147,7 @@ def test_every_generator_opens_and_follows_its_controls(app):
 def paint(app, tool, start, end):
     app.click(tool)
     app.drag(app.view.plot, QPointF(*start), QPointF(*end))
-    return app.workspace.painting
+    return app.workspace.source
 
 
 def test_painting_two_classes_gives_a_tree_and_the_eraser_takes_them_away(app):
@@ -161,7 +162,7 @@ def test_painting_two_classes_gives_a_tree_and_the_eraser_takes_them_away(app):
     assert (app.view.title, app.view.plot.frame) == ("Tree", frame)
     assert app.view.accuracies.text().split()[1] == "100.0%"
     assert len(paint(app, "Eraser", (0, 330), (280, 330)).points) < len(sprayed.points)
-    kept = app.workspace.painting
+    kept = app.workspace.source
     app.click("Clear")
     assert app.view.title == "Canvas"
     app.click("Clear")
@@ -177,8 +178,36 @@ def test_the_model_follows_a_dragged_point(app):
     for place in ((200, 200), (240, 200), (220, 240)):
         app.click(app.view.plot, QPointF(*place))
     app.click("Move")
-    plot, before = app.view.plot, app.workspace.painting.points
+    plot, before = app.view.plot, app.workspace.source.points
     app.drag(plot, QPointF(*plot.frame.pixels(before[2])), QPointF(400, 60))
-    after = app.workspace.painting.points
+    after = app.workspace.source.points
     np.testing.assert_allclose(after, [*before[:2], plot.frame.place(QPointF(400, 60))], atol=0.2)
     np.testing.assert_allclose(plot.placed.centres[0], after.mean(axis=0))
+
+
+def test_painting_over_a_sample_loses_no_painting_and_keeps_each_points_part(app):
+    app.choose("Data", "Painted")
+    plain = paint(app, "Spray", (60, 70), (200, 70))
+    app.choose("Data", "Penguins")
+    app.choose("Method", "Decision tree (CART)")
+    next(item for action, item in app.window.menus.items if "over these" in action.text).trigger()
+    app.settle()
+    held = app.workspace.run.problem.test.rows
+    assert len(paint(app, "Brush", (60, 70), (200, 70)).points) == 342 + 9
+    assert np.array_equal(app.workspace.run.problem.test.rows[: len(held)], held)
+    app.choose("Bins", "Equal width")
+    assert not app.control("Brush").isEnabled()
+    app.choose("Data", "Painted")
+    assert app.workspace.source is plain
+
+
+def test_the_recent_menu_lists_files_before_forgetting_them(app):
+    app.open(CASES / "r02_utf8_bom.csv")
+    (menu,) = [menu for menu in app.window.findChildren(QMenu) if menu.title() == "&Recent files"]
+    for _ in range(2):
+        menu.aboutToShow.emit()
+    assert [item.text() for item in menu.actions()] == ["r02_utf8_bom.csv", "", "&Forget these files"]
+    app.choose("Data", "Iris")
+    menu.actions()[0].trigger()
+    app.settle()
+    assert app.workspace.recipe.data.rows == 4

@@ -79,7 +79,7 @@ def test_centres_are_added_and_removed_by_mouse_and_by_keys(app):
 def test_more_features_offer_components_or_axes_without_running_again(app):
     app.tick_feature("body_mass_g")
     run = app.workspace.run
-    assert app.view.note.text() == "A projection of 3 features"
+    assert app.view.note.text() == "A projection of 3 dimensions"
     assert app.view.plot.dots.plane.axes[0].name.startswith("Component 1")
     app.choose("Across", "body_mass_g")
     assert [axis.name for axis in app.view.plot.dots.plane.axes] == ["body_mass_g", "flipper_length_mm"]

@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, QRect, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -222,8 +222,9 @@ def test_users_text_is_never_read_as_markup(app, tmp_path):
     assert "&lt;img" in features.data(features.index(1), Qt.ItemDataRole.ToolTipRole)
 
 
-def test_help_lists_the_keys(app):
+def test_help_lists_the_keys_and_fits_a_small_screen(app):
     app.press(Key.Key_F1)
+    assert QRect(0, 0, 1024, 680).contains(app.window.findChild(QDialog).rect())
     assert {"Space", "Play or pause"} <= {label.text() for label in app.window.findChild(QDialog).findChildren(QLabel)}
 
 

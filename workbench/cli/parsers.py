@@ -82,6 +82,7 @@ def _add_data_options(parser: Parser) -> None:
     add("--missing-marks", type=listed, metavar="A,B", help='what stands for a gap; "" keeps NA as a label')
     add("--letter-case", type=str.lower, choices=("merge", "keep"), help="for labels that differ only in case")
     add("--short-last-row", type=str.lower, choices=("keep", "drop"), help="for a file that may be cut off")
+    add("--other-rows", type=str.lower, choices=("drop", "keep"), help="those that look like totals or footnotes")
     add("--kind", type=column_kind, action="append", default=[], metavar="COLUMN=KIND", help=", ".join(Kind))
     add = parser.add_argument_group("generators").add_argument
     add("--rows", metavar="N", help="default: 300")

@@ -24,8 +24,8 @@ class Kind(StrEnum):
 
 
 def spell_date(days: float) -> str:
-    moment = np.datetime64(round(days * SECONDS_PER_DAY), "s")
-    return str(moment).removesuffix("T00:00:00").replace("T", " ")
+    moment = np.datetime64(round(days * SECONDS_PER_DAY * 1000), "ms")
+    return str(moment).removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
 
 
 def spell_exactly(value: float) -> str:
@@ -41,6 +41,7 @@ class Column:
     values: Array
     levels: Sequence[str] = ()
     identifier: bool = False
+    unit: str = ""  # as written in its cells
 
     def __post_init__(self) -> None:
         frozen(self.values)

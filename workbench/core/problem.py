@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from workbench.core.arrays import Array, Floats, Ints, frozen
 from workbench.core.dataset import Dataset, spell_date
-from workbench.core.wording import number
+from workbench.core.wording import listing, number
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +18,7 @@ class Feature:
     # Set where the column holds category codes rather than amounts.
     levels: Sequence[str] = ()
     is_date: bool = False
+    edges: Sequence[str] = ()  # between the levels, where they are bins
 
     def in_file_units(self, value: float) -> float:
         return self.offset + self.scale * value
@@ -28,6 +29,19 @@ class Feature:
             return self.levels[int(value)]
         amount = self.in_file_units(value)
         return spell_date(amount) if self.is_date else number(amount, digits)
+
+    def spell_one_of(self, codes: Sequence[int], most: int) -> str:
+        """The condition of having one of the levels. Neighbouring bins read as one stretch."""
+        if not self.edges:
+            return f"is {listing([self.levels[code] for code in codes], most, 'or')}"
+        firsts, lasts = ([code for code in codes if code + side not in codes] for side in (-1, 1))
+        return listing([stretch_of_bins(self.edges, *ends) for ends in zip(firsts, lasts, strict=True)], most, "or")
+
+
+def stretch_of_bins(edges: Sequence[str], first: int, last: int) -> str:
+    if not first:
+        return f"≤ {edges[last]}" if last < len(edges) else "any"
+    return f"{edges[first - 1]} to {edges[last]}" if last < len(edges) else f"> {edges[first - 1]}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,6 +24,7 @@ class ReadOptions:
     missing_marks: tuple[str, ...] | None = None
     letter_case: str | None = None  # "merge" or "keep"
     short_last_row: str | None = None  # "keep" or "drop"
+    other_rows: str | None = None  # "keep" takes totals and footnotes as data
     kinds: Mapping[str, str] = field(default_factory=dict, hash=False)  # by column name
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Array, Floats, Ints, Mask, frozen
 from workbench.core.dataset import spell_date
 from workbench.core.problem import Feature
-from workbench.core.wording import listing, number
+from workbench.core.wording import number
 
 CATEGORY_BITS = 32
 
@@ -96,7 +96,7 @@ class Tree:
         if feature.levels:
             start, stop = np.searchsorted(self.category_keys, np.array([node, node + 1]) << CATEGORY_BITS)
             codes = self.category_keys[start:stop][self.category_answers[start:stop]] - (node << CATEGORY_BITS)
-            return feature.name, f"is {listing([feature.levels[code] for code in codes], most_categories, 'or')}"
+            return feature.name, feature.spell_one_of(codes.tolist(), most_categories)
         threshold = feature.in_file_units(self.thresholds[node])
         leeway = self.leeway[node] * feature.scale
         if feature.is_date:

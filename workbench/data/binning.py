@@ -27,6 +27,7 @@ class Binning:
         ordered = np.sort(values)
         if self.how == "width":
             edges = np.linspace(ordered[0], ordered[-1], self.bins + 1)[1:-1]
+            edges = np.array([float(f"{edge:.15g}") for edge in edges])  # 0.9999999999999999 is meant to be 1
             return np.unique(edges[edges < ordered[-1]])
         rises = np.flatnonzero(np.diff(ordered)) + 1  # how many values lie below each possible edge
         if not len(rises):
@@ -37,9 +38,6 @@ class Binning:
         return np.where(halfway < ordered[below], halfway, ordered[below - 1])
 
 
-def bin_names(edges: Floats, are_dates: bool) -> list[str]:
+def spell_edges(edges: Floats, are_dates: bool) -> list[str]:
     digits = max((digits_apart(*pair) for pair in pairwise(edges)), default=4)
-    marks = [spell_date(edge) if are_dates else number(edge, digits) for edge in edges]
-    if not marks:
-        return ["all"]
-    return [f"≤ {marks[0]}", *(f"{low} to {high}" for low, high in pairwise(marks)), f"> {marks[-1]}"]
+    return [spell_date(edge) if are_dates else number(edge, digits) for edge in edges]

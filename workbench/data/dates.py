@@ -24,7 +24,7 @@ _MONTH_NAMES = (
 _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in (names[:3], *names.split())}
 _TIME = re.compile(
     r"(?:t|,? (?:at )?)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?"
-    r" ?(?P<half>[ap])?(?(half)\.?m\.?) ?(?:z|utc|gmt|(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?$"
+    r" ?(?P<half>[ap])?(?(half)\.?m\.?) ?(?:z|utc|gmt|[a-z]{1,3}t)?(?:(?P<zone>[-+]\d\d?):?(?P<zone_minutes>\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _NAME, _DAY, _YEAR = r"(?P<m>[^\W\d_]{3,10})\.?", r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<y>\d{4}|\d\d)"
@@ -36,6 +36,8 @@ _UNAMBIGUOUS = [
         rf"{_DAY}[-/ ]?(?:of |de )?{_NAME},?[-/ ]?(?:de )?{_YEAR}",
         rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
         rf"{_NAME}[- ](?P<y>\d{{4}})",
+        rf"{_NAME}-(?P<y>\d\d)",
+        r"(?P<m>\d\d)[./](?P<y>[12]\d{3})",
     )
 ]
 _EITHER_ORDER = re.compile(r"(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)")

@@ -38,11 +38,14 @@ def read_delimited(name: str, text: Text, findings: Findings, progress: Progress
     rows = [row + [""] * (max(lengths) - len(row)) for row in rows]
     heading, header, width = _heading(rows, lengths, lines, findings)
 
-    mark, plain = _plain_number_columns(rows[heading.first_data :], separator, findings)
+    sample = list(zip(*(row for row in rows[heading.first_data :] if any(row)), strict=True))
+    mark, plain = _plain_number_columns(sample, separator, findings)
     whole_only = not any(findings.marks_seen) and separator != "," and not findings.options.decimal
-    sample = zip(*(row for row in rows[heading.first_data :] if any(row)), strict=True)
+    # Codes of one length, such as postcodes: a smaller number further down has lost a leading zero.
+    digits = {at: {len(cell) * cell.isdigit() for cell in sample[at] if cell} for at in plain}
+    least = {at: 10 ** (min(lengths) - 1) for at, lengths in digits.items() if len(lengths) == 1 and min(lengths) > 3}
     recurring = {at for at, cells in enumerate(sample) if _are_recurring_words(cells)}
-    body = Body(text, separator, quoting, line_ends[heading.first_data], mark, whole_only, recurring, progress)
+    body = Body(text, separator, quoting, line_ends[heading.first_data], mark, whole_only, recurring, least, progress)
     columns = body.read(max(lengths), plain)
     if blanks(columns[width - 1]).any():
         columns = _mind_short_rows(body, columns, heading, width, findings)
@@ -55,6 +58,13 @@ def _first_rows(lines: list[str], separator: str, quoting: Quoting) -> tuple[lis
     for record in reader:
         rows.append([cell.strip() for cell in record])
         line_ends.append(reader.line_num)
+    usual = len(next((row for row in rows[::-1] if row and row[0] != "#"), []))
+    for at, row in enumerate(rows):
+        if lines[line_ends[at]].startswith("# "):  # a comment, or the header as NumPy writes it
+            names = row[1:] if row[0] == "#" else [row[0][2:].strip(), *row[1:]]
+            is_last = at + 1 < len(rows) and not lines[line_ends[at + 1]].startswith("#")
+            is_header = is_last and len(names) == usual and all(line.startswith("#") for line in lines[: line_ends[at]])
+            rows[at] = names if is_header else [lines[line_ends[at]].strip()]
     if separator == "," and _opens_with_prose(lines, rows):
         rows[0] = [lines[0].strip()]
     return rows, line_ends
@@ -78,9 +88,6 @@ def _heading(
     if heading.header is None:
         return heading, None, below[len(below) // 2]
     header, width = rows[heading.header], lengths[heading.header]
-    if header[0] == "#" and findings.decided.separator == " " and width - 1 in below:  # as NumPy writes it
-        return heading, header[1:], width - 1
-    header = [header[0].removeprefix("# "), *header[1:]]
     names = [row[0] for row in rows[heading.first_data :] if any(row)]
     is_as_r_writes = findings.decided.separator != "," or lines[0].startswith('"')
     if (
@@ -94,9 +101,9 @@ def _heading(
     return heading, header, width
 
 
-def _plain_number_columns(rows: list[Row], separator: str, findings: Findings) -> tuple[int, set[int]]:
+def _plain_number_columns(sample: list[tuple[str, ...]], separator: str, findings: Findings) -> tuple[int, set[int]]:
     """The decimal mark that the first rows suggest, and the columns that pandas can safely parse with it."""
-    given = [set(cells) - LABEL_GAPS for cells in zip(*rows, strict=True)]
+    given = [set(cells) - LABEL_GAPS for cells in sample]
     plain = [
         {at for at, cells in enumerate(given) if cells and all(map(pattern.fullmatch, cells))} for pattern in _PLAIN
     ]
@@ -150,9 +157,9 @@ def _mind_short_rows(body: Body, columns: list[Cells], heading: Heading, width: 
                 Alternative("Leave that row out", "short_last_row", "drop"),
                 Alternative("Keep it, with gaps", "short_last_row", "keep"),
             )
-        findings.note(f"Left out row {numbers[0]}, which stops short.")
+        findings.note(f"Left out file row {numbers[0]}, which stops short.")
         return [cells[np.arange(last + 1) < last] for cells in columns]
     if short:
         named = f"{'row' if len(short) == 1 else 'rows'} {listing(numbers)}"
-        findings.note(f"Too few cells in {named}; the last columns are taken as missing.")
+        findings.note(f"Too few cells in file {named}; the last columns are taken as missing.")
     return columns

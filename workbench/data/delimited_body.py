@@ -41,6 +41,7 @@ class Body:
     mark: int  # the decimal mark of the plain columns
     whole_only: bool  # nothing has shown which mark the file uses, so a fraction needs a closer look
     recurring: set[int]  # columns whose texts repeat, which pandas can then number without making a string of each
+    least: dict[int, int]  # for plain columns in which a smaller number needs a closer look
     progress: Progress
 
     def lines(self) -> io.TextIOWrapper:
@@ -143,7 +144,7 @@ class Body:
             )
             columns = [column.array for _, column in table.items()]
             numbers = [np.asarray(columns[at]) for at in plain]
-            failed = {at for at, values in zip(plain, numbers, strict=True) if not self._are_plain(values)}
+            failed = {at for at, values in zip(plain, numbers, strict=True) if not self._are_plain(at, values)}
             texts = [_numbered(columns[at]) for at in others]
             if not all(isinstance(text, str) for distinct, _ in texts for text in distinct[:1]) and recurring:
                 return parse(cut, set())  # pandas took a column's categories for numbers, and lost their spelling
@@ -151,7 +152,9 @@ class Body:
 
         return parse
 
-    def _are_plain(self, values: Array) -> bool:
+    def _are_plain(self, at: int, values: Array) -> bool:
+        if values.dtype.kind in "if" and at in self.least and (values < self.least[at]).any():
+            return False
         if values.dtype.kind == "i":
             return bool(values.min(initial=0) > -(10**15) and values.max(initial=0) < 10**15)
         return values.dtype.kind == "f" and bool(

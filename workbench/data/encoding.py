@@ -9,10 +9,10 @@ import numpy as np
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.dataset import Column, Kind
 from workbench.core.errors import Refusal
-from workbench.core.problem import Feature
+from workbench.core.problem import Feature, stretch_of_bins
 from workbench.core.progress import Progress
 from workbench.core.wording import quoted
-from workbench.data.binning import Binning, bin_names
+from workbench.data.binning import Binning, spell_edges
 
 # Squares of values beyond these bounds would overflow or vanish.
 LARGEST_VALUE, SMALLEST_SPREAD = 1e100, 1e-100
@@ -36,10 +36,14 @@ class Encoder:
         values = column.values[self.rows]
         if column.missing:
             values = self._filled(column, values)
+        marks: list[str] = []
         if self.binning and not column.coded:
             edges = self.edges[column.name] = self.binning.edges(values[: self.training].astype(np.float64))
             values = np.searchsorted(edges, values)
-            column = Column(column.name, Kind.CATEGORICAL, values, bin_names(edges, column.kind is Kind.DATE))
+            marks = spell_edges(edges, column.kind is Kind.DATE)
+            column = Column(
+                column.name, Kind.CATEGORICAL, values, [stretch_of_bins(marks, at, at) for at in range(len(marks) + 1)]
+            )
         if not column.coded:
             yield self._scaled(column, values.astype(np.float64, copy=False))
         elif self.one_hot:
@@ -52,7 +56,7 @@ class Encoder:
                     (values == code) * ONE_HOT,
                 )
         else:
-            yield Feature(column.name, levels=column.levels), values
+            yield Feature(column.name, levels=column.levels, edges=marks), values
 
     def _filled(self, column: Column, values: Array) -> Array:
         gaps = column.gaps()[self.rows]

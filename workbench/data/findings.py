@@ -18,8 +18,8 @@ class Findings:
     marks_seen: tuple[int, int] = (0, 0)
     _alternatives: dict[str, Alternative] = field(default_factory=dict)
 
-    def note(self, text: str, *alternatives: Alternative) -> None:
-        self.notes.append(text)
+    def note(self, text: str, *alternatives: Alternative, is_question: bool = False) -> None:
+        self.notes.insert(0 if is_question else len(self.notes), text)
         self._alternatives |= {alternative.label: alternative for alternative in alternatives}
 
     def decide(self, **decisions: Any) -> None:

@@ -13,11 +13,14 @@ from workbench.data.numbers import is_gap_among_numbers, is_number, parse_number
 
 Row = list[str]
 
-MOST_ROWS_ABOVE_DATA = 60
+MOST_ROWS_ABOVE_DATA, MOST_ROWS_UNDER_HEADER = 60, 3
 REMARK = re.compile(
-    r"# |// |```|---|===|©|\* |(?:data )?(?:sources?|notes?|quelle|exported|generated|created|copyright)\b[^:]{0,20}:",
+    r"#(?: |$)|// |```|---|===|©|\* "
+    r"|(?:data )?(?:sources?|notes?|quelle|exported|generated|created|copyright)\b[^:]{0,20}:",
     re.IGNORECASE,
 )
+# What survey tools and Markdown put under the names.
+_SUBHEADING = re.compile(r'(?:Open-Ended )?Response|\{"ImportId".*|:?-{3,}:?')
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[^\w\s]{1,2}|°\s?[cfk]|(?:in )?(?:[kcmµun]?(?:m|g|s|l|v|w|pa|hz|mol)[²³23]?|min|h|ft|in|lbs?"
     r"|mph|eur|usd|gbp|years?|days?|yyyy|units?|counts?|grams?|percent)(?:/\w+[²³]?)?",
@@ -35,11 +38,12 @@ class Heading:
 def find_heading(rows: list[Row], header_row: int | None = None) -> Heading:
     """`rows` are stripped, equally long and not all blank. A given `header_row` counts from 1; 0 is none."""
     used = [at for at, row in enumerate(rows) if any(row)]
-    body = [rows[at] for at in used[len(used) // 2 :]][:50]
+    plain = [at for at in used if _filled(rows[at]) > 1 or not REMARK.match(rows[at][0])] or used
+    body = [rows[at] for at in plain[len(plain) // 2 :]][:50]
     usual = median_high(_filled(row) for row in body)
     body = [row for row in body if 2 * _filled(row) >= usual and not REMARK.match(row[0])] or body
     amounts = [at for at, cells in enumerate(zip(*body, strict=True)) if _mostly_amounts(cells)]
-    top = used[:MOST_ROWS_ABOVE_DATA]
+    top = plain[:MOST_ROWS_ABOVE_DATA]
     corner = any(row[0] for row in body)  # a header may leave the cell above the row names empty
     enough = max(min(2, usual), 0.6 * usual)
     full = [at for at in top if _filled(rows[at]) + (corner and not rows[at][0]) >= enough] or top
@@ -50,7 +54,7 @@ def find_heading(rows: list[Row], header_row: int | None = None) -> Heading:
             raise Refusal(f"Row {header_row:,} cannot be the header: it is blank, or too far down.")
     else:
         header = _worded_header(rows, full, amounts)
-        if header is None and _is_header(rows[full[0]], [rows[at] for at in used if at > full[0]], amounts):
+        if header is None and _is_header(rows[full[0]], [rows[at] for at in plain if at > full[0]], amounts):
             header = full[0]
             if amounts and all(_is_amount(cell) for cell in rows[header] if cell):
                 notes.append(f"Row {header + 1} is taken as the header, although it holds numbers.")
@@ -60,10 +64,16 @@ def find_heading(rows: list[Row], header_row: int | None = None) -> Heading:
         notes.append(f"Skipped {ROWS.count(skipped)} above the table.")
     if header is None:
         return Heading(None, start, (*notes, "There is no header row, so the columns are numbered."))
-    following = next((at for at in used if at > header), None)
-    if following is not None and _is_units_row(rows[following], amounts):
-        return Heading(header, following + 1, (*notes, f"Row {following + 1} holds units, not data."))
-    return Heading(header, header + 1, tuple(notes))
+    first_data = header + 1
+    for at in [at for at in used if at > header][:MOST_ROWS_UNDER_HEADER]:
+        if _is_units_row(rows[at], amounts):
+            notes.append(f"File row {at + 1} holds units, not data.")
+        elif _continues_header(rows[at], rows[header], amounts):
+            notes.append(f"File row {at + 1} belongs to the header, and is not data.")
+        else:
+            break
+        first_data = at + 1
+    return Heading(header, first_data, tuple(notes))
 
 
 def _filled(row: Row) -> int:
@@ -71,7 +81,7 @@ def _filled(row: Row) -> int:
 
 
 def _is_amount(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
+    return is_number(cell.lstrip("<>≤≥~ ")) or is_date(cell)
 
 
 def _is_word(cell: str) -> bool:
@@ -88,23 +98,38 @@ def _is_units_row(row: Row, amounts: list[int]) -> bool:
     if any(map(_is_amount, over_amounts)) or not any(map(_is_word, over_amounts)):
         return False
     given = [cell for cell in row if not is_gap_among_numbers(cell)]
-    only_over_amounts = len(given) == sum(map(_is_word, over_amounts)) > 1
-    return only_over_amounts or 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in given) > len(given)
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in given) > len(given)
+
+
+def _continues_header(row: Row, header: Row, amounts: list[int]) -> bool:
+    if any(_is_amount(row[at]) for at in amounts):
+        return False
+    names_the_index = bool(row[0]) and _filled(row) == 1 < _filled(header) and not header[0]
+    # One word over and over, such as "absent", is a row of data.
+    different_words = {row[at] for at in amounts if _is_word(row[at])}
+    return names_the_index or len(different_words) > 1 or any(map(_SUBHEADING.fullmatch, row))
 
 
 def _worded_header(rows: list[Row], full: list[int], amounts: list[int]) -> int | None:
     """The first row with words over the columns of numbers, unless it turns out to be part of a preamble."""
+
+    def is_worded(at: int) -> bool:
+        return sum(_is_word(rows[at][c]) for c in amounts) > sum(_is_amount(rows[at][c]) for c in amounts)
+
     header, data_rows = None, 0
     for at in full:
         row = rows[at]
-        words = sum(_is_word(row[column]) for column in amounts)
-        if words > sum(_is_amount(row[column]) for column in amounts):
+        if is_worded(at):
             if header is None or _gives_way(rows, header, at):
                 header, data_rows = at, 0
+            elif len(full) > 3 and _filled(row) == 2 and at == header + 2 and not _is_units_row(row, amounts):
+                header = at  # the two rows above are pairs of a name and a value
         elif not row[0].endswith(":") and _filled(row) >= max(map(_filled, rows[at : at + 8])):
             data_rows += 1
             if data_rows >= (3 if header is None else 1):
                 break
+    if header is None:  # settings that look like data, then a blank row, and then the table
+        return next((at for at in full if 0 < 2 * at <= len(rows) and not any(rows[at - 1]) and is_worded(at)), None)
     return header
 
 
@@ -122,25 +147,26 @@ def _is_header(row: Row, below: list[Row], amounts: list[int]) -> bool:
     recurring = sum(any(other[at] == row[at] for other in below if other != row) for at in labels)
     if not amounts:
         return 2 * recurring < len(labels)
-    if recurring or any(_is_word(row[at]) for at in amounts):
-        return not recurring
     named = [at for at in amounts if row[at]]
+    names = [parse_number(row[at]).with_point for at in named]
+    if recurring or any(_is_word(row[at]) for at in amounts):
+        return not recurring and not any(name % 1 > 0 for name in names)
     if named and all(is_date(row[at]) for at in named):
         return not any(is_date(other[at]) for other in below[:5] for at in named)
     # Numbers that name columns, such as years or 0, 1, 2, are whole, in order, and unlike the numbers below.
-    names = [parse_number(row[at]).with_point for at in named]
     steps = {second - first for first, second in pairwise(names)}
     if not names or any(name % 1 != 0 for name in names) or (steps and min(steps) <= 0 <= max(steps)):
         return False
-    counts_up = steps == {1} and names[0] in (0, 1)
-    if counts_up and (len(names) > 10 or (len(names) > 2 and len(names) < len(row))):
+    counts_up = steps <= {1} and names[0] in (0, 1)
+    has_corner = len(names) < _filled(row) or (not row[0] and any(other[0] for other in below))
+    if counts_up and (len(names) > (3 if names[0] == 0 else 10) or (has_corner and (len(names) > 2 or not row[0]))):
         return True
+    columns = [[other[at] for other in below[:50]] for at in named]
     are_years = all(1800 <= name <= 2100 for name in names)
-    unlike = sum(
-        _stands_apart(name, [other[at] for other in below[:50]], counts_up)
-        for at, name in zip(named, names, strict=True)
-    )
-    return unlike == len(names) and (are_years or counts_up or len(names) > 2)
+    if are_years and len(steps) == 1 and abs(min(steps)) in (1, 5, 10):
+        return not all(1800 <= parse_number(cell).with_point <= 2100 for cells in columns for cell in cells)
+    is_unlike = all(_stands_apart(name, cells, counts_up) for name, cells in zip(names, columns, strict=True))
+    return is_unlike and (are_years or len(names) > (1 if counts_up else 2))
 
 
 def _stands_apart(name: float, cells: list[str], counts_up: bool) -> bool:

@@ -20,11 +20,15 @@ from workbench.data.roles import classes_of
 def with_test_file(
     data: Dataset, path: Path, options: ReadOptions, needed: tuple[str, ...], progress: Progress
 ) -> Dataset:
-    """A test file is often too short to show its columns' kinds or its date order, so it takes the data's."""
+    """A test file is often too short to show its columns' kinds or its conventions, so it takes the data's."""
     kinds = {} if data.pixels else {column.name: str(column.kind) for column in data.columns}
-    order = options.date_order or (data.reading.decided.date_order if data.reading else None)
-    own = replace(options, sheet=None, header_row=None, separator=None, date_order=order, kinds=kinds)
-    return _with_test_rows(data, load(path, own, progress), needed)
+    decided = data.reading.decided if data.reading else ReadOptions()
+    own = replace(options, sheet=None, separator=None, kinds=kinds, header_row=0 if decided.header_row == 0 else None)
+    own = replace(own, date_order=options.date_order or decided.date_order)
+    test = load(path, replace(own, decimal=options.decimal or decided.decimal), progress)
+    if test.reading and test.reading.decided.separator != decided.separator:  # saved by another program
+        test = load(path, own, progress)
+    return _with_test_rows(data, test, needed)
 
 
 def _with_test_rows(data: Dataset, test: Dataset, needed: tuple[str, ...]) -> Dataset:
@@ -53,6 +57,10 @@ def _with_test_rows(data: Dataset, test: Dataset, needed: tuple[str, ...]) -> Da
     return replace(joined, notes=notes, own_test_rows=test.rows, without_test_file=data)
 
 
+def _loosely(label: str) -> str:
+    return label_key(label).removesuffix(".0")
+
+
 def _blank(like: Column, rows: int) -> Column:
     return replace(like, values=np.full(rows, -1 if like.coded else np.nan))
 
@@ -61,10 +69,13 @@ def _joined(column: Column, own: slice, other: Column, test: Dataset) -> Column:
     if not column.coded:
         if other.kind is not column.kind and other.missing < test.rows:
             raise Refusal(f"{quoted(column.name)} is {column.kind} for training but {other.kind} in {test.name}.")
+        if column.unit and other.unit and column.unit != other.unit:
+            raise Refusal(f"{quoted(column.name)} is in {column.unit} for training but {other.unit} in {test.name}.")
         added = other.values if other.kind is column.kind else np.full(test.rows, np.nan)
         return replace(column, values=np.concatenate([column.values[own], added]))
     codes, labels = classes_of(other)
-    key = label_key if column.kind is Kind.CATEGORICAL else str
+    is_loose = column.kind is Kind.CATEGORICAL and len(set(map(_loosely, column.levels))) == len(column.levels)
+    key = _loosely if is_loose else str
     levels, known = list(column.levels), {key(level): at for at, level in enumerate(column.levels)}
     renamed = []
     for label in labels:

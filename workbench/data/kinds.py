@@ -1,6 +1,7 @@
 """Deciding what each column holds, and saying what was decided."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from workbench.data.findings import Findings
 from workbench.data.labels import read_labels
 from workbench.data.numbers import LABEL_GAPS, parse_number
 
-# Digits that would not survive as a number: too many of them, or a leading zero.
-EXACT_DIGITS = re.compile(r"-?\d{16,}|0\d{2,}")
+# Digits that would not survive as a number: too many, a leading zero, a telephone number, or a month and year.
+EXACT_DIGITS = re.compile(r"-?\d{16,}|0\d{2,}|\+\d{9,}|0\d\.\d{4}")
+_SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 SPREADSHEET_EPOCH = -25_569  # 30 December 1899, in days since 1970
 _ID_NAME = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|identifier|uid)|id[\W_].*|index|idx|key|#|row[\W_]?(?:id|no|names?|number)?"
@@ -43,7 +45,8 @@ class ColumnReader:
             return self._days_column(name, cells)
         cells = as_text(cells, self._progress).without(self._options.missing_marks or ())
         if kind is Kind.NUMERIC:
-            return self._number_column(name, self._numbers(name, cells, cells.as_numbers), heading, kind)
+            column = self._number_column(name, self._numbers(name, cells, cells.as_numbers), heading, kind)
+            return replace(column, unit=listing(sorted(set(cells.as_numbers.units) - {""})))
         if kind is Kind.DATE:
             return self._dates(name, cells, cells.as_dates, must=True)
         return read_labels(name, cells, kind, self._findings) if kind else self._guess(name, cells, heading)
@@ -54,11 +57,12 @@ class ColumnReader:
         ):
             return Column(name, Kind.NUMERIC, np.full(len(cells), np.nan))
         if cells.numbers and _are_codes(cells):
-            is_long = any(len(text) > 15 for text in cells.texts)
+            is_long = any(len(text) > 15 or text.startswith("+") for text in cells.texts)
             return read_labels(name, cells, Kind.TEXT if is_long else None, self._findings)
         if cells.numbers and self._has_one_unit(name, cells.numbers):
-            return self._number_column(name, self._numbers(name, cells, cells.numbers), heading, None)
-        if cells.dates:
+            column = self._number_column(name, self._numbers(name, cells, cells.numbers), heading, None)
+            return replace(column, unit=max(cells.numbers.units))
+        if cells.dates and not _are_seasons(cells):
             return self._dates(name, cells, cells.dates, must=False)
         if cells.has_numbers and not cells.numbers and 2 * cells.counts[cells.as_numbers.readable].sum() > len(cells):
             text, row = self._place(cells, cells.strays(cells.as_numbers))
@@ -70,7 +74,7 @@ class ColumnReader:
 
     def _place(self, cells: TextCells, texts: Mask) -> tuple[str, str]:
         row = cells.first_row(texts)
-        return cells.text(row), f"row {self._row_numbers[row]:,}"
+        return cells.text(row), f"file row {self._row_numbers[row]:,}"
 
     def _has_one_unit(self, name: str, numbers: TwoReadings) -> bool:
         units = sorted(set(numbers.units.tolist()) - {""})
@@ -109,7 +113,7 @@ class ColumnReader:
 
     def _number_column(self, name: str, values: Floats, heading: str | None, kind: Kind | None) -> Column:
         if marks := self._options.missing_marks:
-            values = np.where(np.isin(values, [parse_number(mark).with_point for mark in marks]), np.nan, values)
+            values = np.where(np.isin(values, [self._mark_value(mark) for mark in marks]), np.nan, values)
         if kind is None and _DATE_NAME.search(name) and _could_be_dates(values):
             as_numbers = Alternative(
                 f"Read {quoted(name, 14)} as numbers", "kinds", {**self._options.kinds, name: "numeric"}
@@ -118,13 +122,20 @@ class ColumnReader:
             return self._days_column(name, values)
         return Column(name, Kind.NUMERIC, values, identifier=kind is None and _number_the_rows(values, heading))
 
+    def _mark_value(self, mark: str) -> float:
+        number = parse_number(mark)
+        return number.with_comma if np.isnan(number.with_point) else number.with_point
+
     def _days_column(self, name: str, values: Floats) -> Column:
-        """Numbers as dates: 20240131, or a spreadsheet's count of days."""
+        """Numbers as dates: years, 20240131, or a spreadsheet's count of days."""
         known = values[~np.isnan(values)]
-        if ((known > -6e5) & (known < 2e6)).all():
+        are_years = ((known >= 1000) & (known < 3000) & (known % 1 == 0)).all()
+        if not are_years and ((known > -6e5) & (known < 2e6)).all():
             return Column(name, Kind.DATE, values + SPREADSHEET_EPOCH)
         cells = as_text(values, self._progress)
-        cells = TextCells(cells.codes, [f"{t[:4]}-{t[4:6]}-{t[6:]}" if t else t for t in cells.texts], self._progress)
+        cells = TextCells(
+            cells.codes, [f"{t[:4]}-{t[4:6] or 1}-{t[6:] or 1}" if t else t for t in cells.texts], self._progress
+        )
         return self._dates(name, cells, cells.as_dates, must=True)
 
     def _dates(self, name: str, cells: TextCells, dates: TwoReadings, must: bool) -> Column:
@@ -136,7 +147,9 @@ class ColumnReader:
             answers = [Alternative(f"Read dates {each.replace('-', ' ')}", "date_order", each) for each in DATE_ORDERS]
             if must:
                 raise Unclear(question, *answers)
-            self._findings.note(f"{question} Until the date order is set, the column is read as labels.", *answers)
+            self._findings.note(
+                f"{question} Until the date order is set, the column is read as labels.", *answers, is_question=True
+            )
             return read_labels(name, cells, None, self._findings)
         if order is not None:
             self._findings.decide(date_order=DATE_ORDERS[order])
@@ -148,7 +161,7 @@ class ColumnReader:
         if len(rows) and not readings.readable.any():
             raise Refusal(f"No cell of {quoted(name)} is {what}. Choose another kind for it.")
         if len(rows):
-            named = [f"{quoted(cells.text(row), 20)} (row {self._row_numbers[row]:,})" for row in rows[:5]]
+            named = [f"{quoted(cells.text(row), 20)} (file row {self._row_numbers[row]:,})" for row in rows[:5]]
             more = [f"{len(rows) - 5:,} more"] * (len(rows) > 5)
             self._findings.note(f"Not {what} in {quoted(name)}, and taken as missing: {listing(named + more)}.")
 
@@ -161,7 +174,13 @@ def _settled(option: str | None, conventions: tuple[str, str], own: Ints, whole_
 
 def _are_codes(cells: TextCells) -> bool:
     given = [cells.texts[at] for at in np.flatnonzero(~cells.gaps_among_numbers).tolist()]
-    return all(text.lstrip("-").isdigit() for text in given) and any(map(EXACT_DIGITS.fullmatch, given))
+    return all(text.lstrip("-+").isdigit() for text in given) and any(map(EXACT_DIGITS.fullmatch, given))
+
+
+def _are_seasons(cells: TextCells) -> bool:
+    """2010-11 beside 2011-12 is a school year, not November."""
+    found = (_SEASON.fullmatch(text) for text in cells.texts if text)
+    return all(season and (int(season[1]) + 1) % 100 == int(season[2]) for season in found)
 
 
 def _could_be_dates(values: Floats) -> bool:

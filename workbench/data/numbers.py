@@ -30,6 +30,7 @@ def _style(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _POINT, _COMMA = _style(r"\.", ","), _style(",", r"\.")
+_MONTH_AND_YEAR = re.compile(r"0[1-9]\.(?:19|20)\d\d")
 _NOT_DIGITS = re.compile(r"\D")
 _PLAINEST = re.compile(r"-?(?:0|[1-9]\d{0,14})(?P<fraction>\.(?:\d{1,2}|\d{4,}))?", re.ASCII)
 
@@ -46,6 +47,8 @@ NOT_A_NUMBER = Number(math.nan, math.nan)
 
 
 def parse_number(cell: str) -> Number:
+    if _MONTH_AND_YEAR.fullmatch(cell):
+        return NOT_A_NUMBER
     if plain := _PLAINEST.fullmatch(cell):
         value = float(cell)
         return Number(value, math.nan if plain["fraction"] else value)

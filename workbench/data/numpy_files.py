@@ -24,7 +24,10 @@ from workbench.data.packed import read_exactly
 from workbench.data.table import finish_table, typed_columns
 from workbench.data.workbook import chosen_part
 
-_LABELS = re.compile(r"(?:^|[^a-z])(?:y|labels?|targets?|class(?:es)?)(?:$|[^a-z])|^y(?:train|test)", re.IGNORECASE)
+_LABELS = re.compile(
+    r"(?:^|[^a-z])(?:y|labels?|targets?|class(?:es)?)(?:$|[^a-z])|^y(?:train|test)|(?:train|test)(?:y|labels?)$",
+    re.IGNORECASE,
+)
 
 
 def _read_array(file: IO[bytes], progress: Progress) -> Array:
@@ -59,12 +62,14 @@ def read_npz(path: Path, findings: Findings, progress: Progress) -> Dataset:
 
         def largest(test: bool, labels: bool) -> list[str]:
             fitting = [n for n in entries if ("test" in n.lower()) == test and bool(_LABELS.search(n)) == labels]
-            return sorted(fitting, key=lambda name: -entries[name].file_size)[:1]
+            return sorted(fitting, key=lambda name: ("train" not in name.lower(), -entries[name].file_size))[:1]
 
         findings.sheets = tuple(entries)
         xs, ys = (largest(False, labels) + largest(True, labels) for labels in (False, True))
         if findings.options.sheet is not None or not xs:
             xs, ys = [chosen_part(findings.options.sheet or "1", findings.sheets, "array")], []
+        if len(ys) == 1 and "test" not in ys[0].lower():
+            xs = xs[:1]  # test rows without labels cannot be scored
         rows, labels = [array(name) for name in xs], [array(name) for name in ys]
         if len(labels) != len(rows) or any(y.shape[:1] != x.shape[:1] for x, y in zip(rows, labels, strict=True)):
             ys, labels = [], []

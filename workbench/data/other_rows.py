@@ -2,43 +2,57 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.dataset import spell_exactly
+from workbench.core.reading import Alternative
 from workbench.core.wording import listing
 from workbench.data.cells import Cells, TextCells, blanks
+from workbench.data.findings import Findings
 from workbench.data.header import REMARK
 
 _TOTAL = re.compile(
     r"(?:.{1,50}\s)?(?:sub-?)?(?:totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt)(?:\s.{1,30}|:)?", re.IGNORECASE
 )
-_STATISTIC = re.compile(
-    r"(?:mean|average|avg|mittelwert|durchschnitt|moyenne|median|min(?:imum)?|max(?:imum)?|count|n|sd|sem?|variance"
-    r"|std|st\.? ?dev|std\.? dev|standard deviation)[.:]?",
-    re.IGNORECASE,
+_PLAIN_TOTAL = re.compile(
+    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt):?", re.IGNORECASE
 )
+_STATISTICS: dict[str, Callable[[Floats], Any]] = {
+    r"(?:\w+ )?(?:mean|average|avg)(?: \w+)?|mittelwert|durchschnitt|moyenne": np.mean,
+    r"median": np.median,
+    r"min(?:imum)?": np.min,
+    r"max(?:imum)?": np.max,
+    r"all": np.sum,
+    r"count|n": len,
+    r"sd|sem?|variance|std|st\.? ?dev|std\.? dev|standard deviation": partial(np.std, ddof=1),
+}
 MOST_FOOT_ROWS = 20
 
 
-def data_rows(columns: list[Cells], header: list[str], first_row: int) -> tuple[Mask, list[str]]:
-    """Which rows are data, and notes on the others. `first_row` is the first one's number in the file."""
+def data_rows(columns: list[Cells], header: list[str], first_row: int, findings: Findings) -> Mask:
+    """Which rows are data. `first_row` is the first one's number in the file."""
     filled = np.zeros(len(columns[0]), np.int32)
     for cells in columns:
         filled += ~blanks(cells)
-    keep, notes = filled > 0, []
+    keep = filled > 0
+    if findings.options.other_rows == "keep":
+        return keep
 
     def leave_out(rows: list[int] | Ints, what: str) -> None:
         if len(rows):
             keep[rows] = False
             numbers = listing([f"{first_row + row:,}" for row in sorted(rows)])
-            notes.append(f"Left out {'row' if len(rows) == 1 else 'rows'} {numbers}: {what}.")
+            switch = Alternative("Keep the rows left out", "other_rows", "keep")
+            findings.note(f"Left out file {'row' if len(rows) == 1 else 'rows'} {numbers}: {what}.", switch)
 
     leave_out(_repeated_headers(columns, header), "the header again")
     leave_out(_footnotes(columns, np.flatnonzero(keep), filled), "a remark, not data")
     leave_out(_summaries(columns, np.flatnonzero(keep)), "totals or means, not data")
-    return keep, notes
+    return keep
 
 
 def _repeated_headers(columns: list[Cells], header: list[str]) -> Ints:
@@ -62,7 +76,7 @@ def _footnotes(columns: list[Cells], rows: Ints, filled: Ints) -> list[int]:
     marked = first.containing((*"#/`=©*:", "---"), REMARK.match)[first.codes[rows]]
     marked &= marked.mean() <= 0.5  # else it is how this column's cells look
     lone = (filled[rows] == 1) & ~blanks(first)[rows]
-    found = np.flatnonzero(marked & lone).tolist()
+    found = np.flatnonzero(marked & (lone | first.among(frozenset("#"))[first.codes[rows]])).tolist()
     foot = int(np.flatnonzero(~lone & ~marked).max(initial=-1)) + 1
     if foot > 0 and len(rows) - foot <= MOST_FOOT_ROWS:
         above = [first.text(row) for row in rows[:foot][-200:]]
@@ -70,7 +84,7 @@ def _footnotes(columns: list[Cells], rows: Ints, filled: Ints) -> list[int]:
         for at in range(foot, len(rows)):
             text, is_set_off = first.text(rows[at]), rows[at] - rows[foot - 1] > at - foot + 1
             is_unlike = (":" in text and not has_colons) or len(text.split()) > most_words + (0 if is_set_off else 2)
-            if marked[at] or is_unlike:
+            if (marked[at] and (lone[at] or most_words < 3 or first.numbers)) or (lone[at] and is_unlike):
                 found.append(at)
     return [rows[at] for at in set(found)]
 
@@ -81,14 +95,18 @@ def _summaries(columns: list[Cells], rows: Ints) -> list[int]:
         return []
     amounts = [values for cells in columns if (values := _amounts(cells)) is not None]
     texts = [cells for cells in columns if isinstance(cells, TextCells)]
+    labelling = [cells for cells in texts[:3] if cells is columns[0] or cells.blanks.mean() < 0.5]
     totals, foot = np.zeros(len(rows), bool), len(rows)
-    for cells in texts[:3]:
+    for cells in labelling:
         totals |= cells.containing(("tota", "sum", "gesamt"), _TOTAL.fullmatch)[cells.codes[rows]]
 
-    def is_statistic(row: int) -> bool:
-        return any(_STATISTIC.fullmatch(c.text(row)) and c.counts[c.codes[row]] == 1 for c in texts[:3])
+    def statistics_named(row: int) -> list[Callable[[Floats], Any]]:
+        once = [cells.text(row).rstrip(".:") for cells in labelling if cells.counts[cells.codes[row]] == 1]
+        return [
+            how for name, how in _STATISTICS.items() if any(re.fullmatch(name, text, re.IGNORECASE) for text in once)
+        ]
 
-    while foot > max(2, len(rows) - MOST_FOOT_ROWS) and (totals[foot - 1] or is_statistic(rows[foot - 1])):
+    while foot > max(2, len(rows) - MOST_FOOT_ROWS) and (totals[foot - 1] or statistics_named(rows[foot - 1])):
         foot -= 1
     if foot == len(rows) and not totals.any():
         return [rows[-1]] if _is_unnamed_total(columns, amounts, rows) else []
@@ -100,8 +118,10 @@ def _summaries(columns: list[Cells], rows: Ints) -> list[int]:
             found.append(row)
         since = above
     for row, is_total in zip(rows[foot:], totals[foot:], strict=True):
-        fits = any(_agreeing(amounts, scope, row, how) for scope in (plain, plain[since:]) for how in (np.sum, np.mean))
-        if fits or (is_total and _stands_out(columns, amounts, plain, row)):
+        ways: list[Callable[[Floats], Any]] = [np.sum, np.mean] if is_total else statistics_named(row)
+        fits = max(_agreeing(amounts, scope, row, how) for scope in (plain, plain[since:]) for how in ways)
+        is_plain_total = any(_PLAIN_TOTAL.fullmatch(cells.text(row)) for cells in labelling)
+        if fits > (0 if is_plain_total else 0.5) or (is_plain_total and _stands_out(columns, amounts, plain, row)):
             return [*found, *rows[foot:]]
     return found
 
@@ -140,7 +160,7 @@ def _amounts(cells: Cells) -> Floats | None:
     return cells.numbers.under(int(cells.numbers.evidence.argmax()))[cells.codes] if cells.numbers else None
 
 
-def _agreeing(amounts: list[Floats], rows: Ints, summary: int, how: Callable[[Floats], float]) -> float:
+def _agreeing(amounts: list[Floats], rows: Ints, summary: int, how: Callable[[Floats], Any]) -> float:
     """The share of the summary's numbers that are the rows' sum or mean, as far as their digits go."""
     agreeing = []
     for values in amounts:
@@ -148,5 +168,5 @@ def _agreeing(amounts: list[Floats], rows: Ints, summary: int, how: Callable[[Fl
             known = values[rows][~np.isnan(values[rows])]
             expected = how(known) if len(known) > 1 and known.any() else np.nan
             rounding = 0.5 * 10.0 ** -len(spell_exactly(printed).partition(".")[2]) + 1e-9 * abs(expected)
-            agreeing.append(abs(printed - expected) <= min(rounding, 0.02 * abs(expected)))
+            agreeing.append(abs(printed - expected) <= min(rounding, 0.1 * abs(expected)))
     return sum(agreeing) / max(1, len(agreeing))

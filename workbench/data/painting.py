@@ -14,6 +14,7 @@ from workbench.data.generators import MOST_ROWS
 from workbench.data.roles import classes_of, holds_classes
 
 CLASS_LETTERS = "ABCDEF"
+PLAIN_CANVAS = "Painted"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +25,10 @@ class Painting:
     names: tuple[str, str, str] = ("x", "y", "class")
     canvas: tuple[float, float, float, float] = (0, 120, 0, 100)
     in_one_unit: bool = True
+    title: str = PLAIN_CANVAS
 
     @classmethod
-    def over(cls, data: Dataset, features: Sequence[str], target: str | None) -> "Painting":
+    def over(cls, data: Dataset, features: Sequence[str], target: str | None, title: str) -> "Painting":
         """A copy of two numeric columns to paint on, without the rows that have gaps."""
         columns = [data.column(name) for name in features]
         if len(columns) != 2 or any(column.kind is not Kind.NUMERIC for column in columns):
@@ -46,7 +48,11 @@ class Painting:
         canvas = low[0] - margin[0], high[0] + margin[0], low[1] - margin[1], high[1] + margin[1]
         spare = [letter for letter in CLASS_LETTERS if letter not in names][: max(0, len(CLASS_LETTERS) - len(names))]
         named = columns[0].name, columns[1].name, target
-        return cls(points[whole], classes[whole].astype(np.int32), (*names, *spare), named, canvas, data.is_made)
+        return cls(points[whole], classes[whole].astype(np.int32), (*names, *spare), named, canvas, data.is_made, title)
+
+    def is_shown_plainly(self, features: Sequence[str], is_binned: bool) -> bool:
+        """Whether a scatter plot of those features is the canvas."""
+        return tuple(features) == self.names[:2] and not is_binned
 
     def _rounded(self, points: Floats) -> Floats:
         """To about a ten-thousandth of the canvas, so that the table shows no more digits than a hand can give."""
@@ -71,7 +77,7 @@ class Painting:
         used = self.class_names[: self.classes.max(initial=0) + 1]
         columns = [Column(self.names[axis], Kind.NUMERIC, self.points[:, axis].copy()) for axis in (0, 1)]
         return Dataset(
-            "Painted points",
+            self.title,
             (*columns, Column(self.names[2], Kind.CATEGORICAL, self.classes, used)),
             noun=POINTS,
             starting_features=self.names[:2],

@@ -20,7 +20,7 @@ from workbench.data.binning import Binning
 from workbench.data.encoding import Encoder
 from workbench.data.limits import MOST_CELLS, MOST_CLASSES, MOST_ONE_HOT_CATEGORIES
 from workbench.data.roles import classes_of, holds_classes
-from workbench.data.testing import Testing, deal_folds, hold_out, rare_class_notes
+from workbench.data.testing import Testing, deal_folds, hold_out, hold_out_in_turn, rare_class_notes
 
 Scale = Literal["none", "standard", "range"]
 Missing = Literal["drop", "fill", "fill-by-class", "keep"]
@@ -62,7 +62,8 @@ class Preparer:
         """Under cross-validation the model on show is trained on every row."""
         held = np.zeros(len(self._rows), bool)
         if self._testing.scheme == "holdout":
-            held = hold_out(self._y[self._rows], self._testing.share, self._random())
+            classes, share = self._y[self._rows], self._testing.share
+            held = hold_out_in_turn(classes, share) if self._data.canvas else hold_out(classes, share, self._random())
         elif self._testing.scheme == "own":
             held = self._rows >= self._data.rows - self._data.own_test_rows
             if held.all() or not held.any():
@@ -94,8 +95,8 @@ class Preparer:
         columns = [column for column in chosen if not column.holds_sentences]
         if sentences := listing([quoted(column.name) for column in chosen if column.holds_sentences]):
             if not columns:
-                raise Unfit(f"This method needs numbers or categories, and {sentences} holds sentences.")
-            self._notes.append(f"Left out {sentences}: this method cannot use sentences.")
+                raise Unfit(f"This method needs numbers or categories, and {sentences} holds free text.")
+            self._notes.append(f"Left out {sentences}: this method cannot use free text.")
         for column in columns:
             if self._one_hot and len(column.levels) > MOST_ONE_HOT_CATEGORIES:
                 raise Refusal(

@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench.core.errors import Refusal
 from workbench.data.dates import is_date
-from workbench.data.numbers import is_number
+from workbench.data.numbers import is_gap_among_numbers, is_number
 
 SEPARATORS = ("\t", ";", ",", "|", " ")  # in order of preference
 
@@ -36,6 +36,7 @@ def records(lines: Iterable[str], separator: str, quoting: Quoting = Quoting.OVE
 def find_separator(lines: list[str]) -> str:
     """Of the candidates that give rows of one width, one that leaves no other inside the cells."""
     lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith("# ")] or lines
     if declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', lines[0]):
         return declared[1]
     regularity = {separator: _regularity(lines, separator) for separator in SEPARATORS}
@@ -67,7 +68,10 @@ def _regularity(lines: list[str], separator: str) -> float:
     if separator == " ":
         # Words and sentences have spaces too, so ask for a column of numbers and for no other separator.
         columns = zip(*(row for row in rows[len(rows) // 2 :] if len(row) == width), strict=True)
-        has_numbers = any(all(map(is_number, column)) for column in columns)
+        has_numbers = any(
+            any(map(is_number, c)) and all(is_number(x) or is_gap_among_numbers(x) for x in c) for c in columns
+        )
+        has_numbers = has_numbers or all('" "' in line for line in lines[-3:])  # as R writes words
         others = any(re.search(r"[;|]|,$", cell) or ("," in cell and not is_number(cell)) for cell in rows[-1])
         return alike / len(rows) if has_numbers and not others and alike >= 0.7 * (len(rows) - 1) else 0
     split = sum(widths.values())

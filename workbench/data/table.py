@@ -36,8 +36,7 @@ def table_from_grid(
     used = [at for at, cells in enumerate(columns) if above[at] or not blanks(cells).all()]
     if not used:
         raise Refusal(NO_ROWS)
-    keep, notes = data_rows([columns[at] for at in used], [above[at] for at in used], heading.first_data + 1)
-    findings.notes += notes
+    keep = data_rows([columns[at] for at in used], [above[at] for at in used], heading.first_data + 1, findings)
     if not keep.any():
         raise Refusal(NO_ROWS)
     for at in used:

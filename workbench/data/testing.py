@@ -55,6 +55,15 @@ def hold_out(classes: Ints, share: float, random: np.random.Generator) -> Mask:
     return held
 
 
+def hold_out_in_turn(classes: Ints, share: float) -> Mask:
+    """Every so-manyth row of each class, so that rows added later change no earlier row's part."""
+    sizes, order = np.bincount(classes), np.argsort(classes, kind="stable")
+    ranks = np.empty(len(classes))
+    ranks[order] = np.arange(len(classes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    held: Mask = np.floor((ranks + 1) * share) > np.floor(ranks * share)
+    return held
+
+
 def deal_folds(classes: Ints, testing: Testing, random: np.random.Generator) -> Ints:
     """Each row's fold. Every class is dealt round the folds like cards."""
     rows = len(classes)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from workbench.data.loading import Pasted
+from workbench.data.painting import PLAIN_CANVAS
 from workbench.data.samples import SAMPLES, Sample
 from workbench.ui.files import Files
 from workbench.ui.panes.stage import Stage
@@ -71,7 +72,7 @@ def actions(shell: Shell, workspace: Workspace, stage: Stage, files: Files) -> l
         ),
         Action("&File", "&Quit", "Ctrl+Q", shell.close, starts_group=True),
         Action("&Edit", "&Paste cells as data", "Ctrl+V", files.paste),
-        Action("&Edit", "Pai&nt points", "", lambda: workspace.paint(workspace.painting)),
+        Action("&Edit", "Pai&nt points", "", lambda: workspace.paint(workspace.paintings[PLAIN_CANVAS])),
         Action("&Edit", "Paint &over these points", "", workspace.paint_over),
         of_view("&Edit", "&Add a centre", "A Ins", "add centre", starts_group=True),
         of_view("&Edit", "&Choose the next centre (Shift and arrows move it)", "C", "next centre"),

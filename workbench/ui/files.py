@@ -1,9 +1,12 @@
 """Asking for files, and remembering the recent ones."""
 
+import json
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from pydantic import TypeAdapter
 from PySide6.QtCore import QMimeData, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -24,23 +27,30 @@ def local_file(offered: QMimeData) -> Path | None:
 class Files:
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
         self._window, self._workspace, self._settings = window, workspace, settings
-        stored = settings.value("recent", [], list)
-        self.recent = [Path(name) for name in stored] if isinstance(stored, list) else []
+        stored = json.loads(str(settings.value("recent", "{}")))
+        # Each with the reading options that were chosen for it.
+        self.recent = {Path(name): TypeAdapter(ReadOptions).validate_python(each) for name, each in stored.items()}
         workspace.on_change(self._remember)
 
     def _remember(self) -> None:
-        source = self._workspace.source
-        if isinstance(source, Path) and self.recent[:1] != [source]:
-            self.recent = list(dict.fromkeys([source, *self.recent]))[:MOST_RECENT]
-            self._settings.setValue("recent", [str(path) for path in self.recent])
+        source, options = self._workspace.source, self._workspace.options
+        if isinstance(source, Path) and next(iter(self.recent.items()), None) != (source, options):
+            others = [entry for entry in self.recent.items() if entry[0] != source]
+            self.recent = dict([(source, options), *others][:MOST_RECENT])
+            self._settings.setValue(
+                "recent", json.dumps({str(path): asdict(each) for path, each in self.recent.items()})
+            )
+
+    def open(self, path: Path) -> None:
+        self._workspace.open(path, self.recent.get(path))
 
     def forget(self) -> None:
-        self.recent = []
+        self.recent = {}
         self._settings.remove("recent")
         self._workspace.look()  # the panes list them too
 
     def _ask(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
-        dialog = QFileDialog(self._window, title, str(self.recent[0].parent if self.recent else ""))
+        dialog = QFileDialog(self._window, title, str(next(iter(self.recent), Path()).parent))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setNameFilters([f"Data ({PATTERNS})", "All files (*)"])
@@ -48,7 +58,7 @@ class Files:
         return dialog
 
     def browse(self) -> None:
-        self._ask("Open a file", self._workspace.open).open()
+        self._ask("Open a file", self.open).open()
 
     def browse_folders(self) -> None:
         dialog = self._ask("Open a folder of IDX files", self._workspace.open)
@@ -72,7 +82,7 @@ class Files:
         """Cells from a spreadsheet, or a file copied in a file manager."""
         offered = QGuiApplication.clipboard().mimeData()
         if offered and (path := local_file(offered)):
-            self._workspace.open(path)
+            self.open(path)
         elif offered and offered.text().strip():
             self._workspace.open(Pasted(offered.text()))
         else:

@@ -44,15 +44,11 @@ def _dialog(parent: QWidget, title: str, content: QLayout) -> QDialog:
 
 
 def keys_page(parent: QWidget, actions: Iterable[Action]) -> QDialog:
-    keys = (
-        (
-            QKeySequence(action.keys.split()[0]).toString(QKeySequence.SequenceFormat.NativeText),
-            action.text.replace("&", ""),
-        )
-        for action in actions
-        if action.keys
-    )
-    return _dialog(parent, "Keys and mouse", row(_table(keys), _table(MOUSE), spacing=32))
+    native = QKeySequence.SequenceFormat.NativeText
+    keys = [(QKeySequence(a.keys.split()[0]).toString(native), a.text.replace("&", "")) for a in actions if a.keys]
+    entries = [*keys, *MOUSE]
+    half = (len(entries) + 1) // 2
+    return _dialog(parent, "Keys and mouse", row(_table(entries[:half]), _table(entries[half:]), spacing=32))
 
 
 def about_page(parent: QWidget) -> QDialog:

@@ -40,16 +40,18 @@ class Menus:
         return self._menus[path]
 
     def fill_on_show(self, path: str, entries: Callable[[], list[tuple[str, Callable[[], None]]]]) -> None:
-        """Adds entries that change, after those of the table."""
+        """Puts entries that change above those of the table."""
         menu = self._menu(path)
-        fixed = menu.actions()
+        line = menu.insertSeparator(menu.actions()[0])
 
         def fill() -> None:
-            for item in menu.actions()[len(fixed) :]:
+            for item in menu.actions()[: menu.actions().index(line)]:
                 menu.removeAction(item)
                 item.deleteLater()
             for text, run in entries():
-                menu.addAction(text.replace("&", "&&")).triggered.connect(lambda checked=False, run=run: run())
+                item = QAction(text.replace("&", "&&"), menu)
+                item.triggered.connect(lambda checked=False, run=run: run())
+                menu.insertAction(line, item)
 
         menu.aboutToShow.connect(fill)
 

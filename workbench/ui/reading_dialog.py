@@ -1,5 +1,6 @@
 """The reading options, over a preview that follows them."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -41,6 +42,7 @@ CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "decimal": ("Numbers", "The decimal mark", {"point": "1,234.5", "comma": "1.234,5"}),
     "date_order": ("Dates", "For dates such as 01/02/2024", {"day-first": "Day first", "month-first": "Month first"}),
     "letter_case": ("Letter case", "For labels such as Oak and oak", {"merge": "Ignored", "keep": "Told apart"}),
+    "other_rows": ("Totals and footnotes", "Rows that look like them", {"drop": "Left out", "keep": "Kept as data"}),
 }
 # The options that play no part in a format.
 _IDLE_FOR = {"Workbook": {"encoding", "separator"}, "Text": {"sheet"}, "ARFF": CHOICES.keys() - {"encoding"}}
@@ -67,11 +69,9 @@ class ReadingDialog(QDialog):
         self._columns = Choice("Column", "The column whose kind to set; or click in it", self._choose_column)
         self._kind = Choice("Kind", "What the column holds", self._choose_kind)
         controls = QGridLayout()
-        for at, control in enumerate([*self._choices.values(), self.marks]):
+        for at, control in enumerate([*self._choices.values(), self.marks, self._columns, self._kind]):
             controls.addLayout(column(label(control.accessibleName(), "muted"), control, spacing=1), *divmod(at, 4))
             controls.setColumnStretch(at % 4, 1)
-        for at, control in enumerate((self._columns, self._kind)):
-            controls.addLayout(column(label(control.accessibleName(), "muted"), control, spacing=1), 2, at)
 
         self.preview = Grid("Preview", "The data as these options read it", shows_kinds=True)
         self.preview.selectionModel().currentChanged.connect(self._follow_preview)
@@ -97,7 +97,9 @@ class ReadingDialog(QDialog):
     def _take_marks(self) -> None:
         if self.marks.isModified():
             self.marks.setModified(False)
-            self._change("missing_marks", tuple(filter(None, map(str.strip, self.marks.text().split(",")))))
+            self._change(
+                "missing_marks", tuple(filter(None, map(str.strip, re.split(r"(?<!\d),|,(?!\d)", self.marks.text()))))
+            )
 
     def _choose_column(self, name: str) -> None:
         self._column = name

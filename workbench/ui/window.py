@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self.stage.setFocus()
 
         self.menus.fill_on_show(
-            "&File/&Recent files", lambda: [(p.name, partial(workspace.open, p)) for p in self.files.recent]
+            "&File/&Recent files", lambda: [(p.name, partial(self.files.open, p)) for p in self.files.recent]
         )
         workspace.on_change(self._retitle)
         self._ticked_at = time.perf_counter()
@@ -97,7 +97,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if path := local_file(event.mimeData()):
-            self.workspace.open(path)
+            self.files.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._clock.stop()

@@ -20,7 +20,7 @@ from workbench.core.progress import Progress
 from workbench.core.reading import Alternative, ReadOptions, Unclear
 from workbench.data.joining import with_test_file
 from workbench.data.loading import Pasted, Source, load
-from workbench.data.painting import Painting
+from workbench.data.painting import PLAIN_CANVAS, Painting
 from workbench.data.samples import SAMPLES
 from workbench.data.testing import Testing
 from workbench.methods import METHODS
@@ -53,7 +53,7 @@ class Workspace:
     def __init__(self) -> None:
         self.source: Source | None = None
         self.options = ReadOptions()
-        self.painting = Painting()  # the last one, which choosing other data does not lose
+        self.paintings = {PLAIN_CANVAS: Painting()}  # by title; choosing other data loses none of them
         self.easel, self.lens = Easel(), Lens()
         self.trouble: Trouble | None = None
         self.remark = ""  # about the last thing done, until the next
@@ -140,13 +140,14 @@ class Workspace:
 
     def paint(self, painting: Painting) -> None:
         self.crew.cancel("load")
-        is_same_canvas = isinstance(self.source, Painting) and self.source.canvas == painting.canvas
+        is_same_canvas = isinstance(self.source, Painting) and self.source.title == painting.title
         self._take(painting, ReadOptions(), is_same_canvas, None, painting.dataset(Progress()))
 
     def paint_over(self) -> None:
         if recipe := self.recipe:
+            title = f"Painted {len(self.paintings) + 1}: {recipe.data.name}"
             try:
-                self.paint(Painting.over(recipe.data, recipe.preparation.features, recipe.preparation.target))
+                self.paint(Painting.over(recipe.data, recipe.preparation.features, recipe.preparation.target, title))
             except Refusal as refusal:
                 self._refuse("data", refusal)
 
@@ -252,7 +253,8 @@ class Workspace:
 
     def _take(self, source: Source, options: ReadOptions, again: bool, start_at: int | None, data: Dataset) -> None:
         self.source, self.options = source, options
-        self.painting = source if isinstance(source, Painting) else self.painting
+        if isinstance(source, Painting):
+            self.paintings[source.title] = source
         if self.recipe and again and (self.recipe.data.images is None) == (data.images is None):
             self._adopt(self.recipe.with_data(data), "model", None)
             return

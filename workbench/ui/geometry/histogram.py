@@ -29,17 +29,20 @@ def summarise_column(column: Column) -> Summary:
 
 def _of_labels(column: Column) -> Summary:
     counts = np.bincount(column.values[column.values >= 0], minlength=len(column.levels))
+    if counts.max() == 1 and len(counts) > 2:
+        return Summary(
+            column,
+            (f"{counts.sum():,} different values", "each occurs once"),
+            np.zeros(len(column.values), np.uint8),
+            [],
+        )
     shown = np.arange(len(counts))
     if len(counts) > MOST_CATEGORY_BARS:
         shown = np.argsort(-counts, kind="stable")[: MOST_CATEGORY_BARS - 1]
     names = [column.levels[code] for code in shown.tolist()] + ["others"] * (len(shown) < len(counts))
     bar_of = np.full(len(counts) + 1, len(shown), np.uint8)
     bar_of[shown], bar_of[-1] = np.arange(len(shown)), len(names)
-    commonest = (
-        f"most common: {column.levels[int(counts.argmax())]} ({counts.max():,})"
-        if counts.max() > 1
-        else "each occurs once"
-    )
+    commonest = f"most common: {column.levels[int(counts.argmax())]} ({counts.max():,})"
     return Summary(column, (f"{np.count_nonzero(counts):,} different values", commonest), bar_of[column.values], names)
 
 

@@ -32,10 +32,10 @@ class Brush:
     def painting(self) -> Painting | None:
         """None unless the plot shows a painting by its own two coordinates."""
         dots, source = self._plot.dots, self._workspace.source
-        if not dots or not isinstance(source, Painting) or dots.problem.data.canvas != source.canvas:
+        if not dots or not isinstance(source, Painting) or dots.problem.data.name != source.title:
             return None
-        is_plain = [axis and not axis.levels and axis.name for axis in dots.plane.axes] == list(source.names[:2])
-        return source if is_plain else None
+        features = [feature.name for feature in dots.problem.features]
+        return source if source.is_shown_plainly(features, bool(dots.problem.edges)) else None
 
     @property
     def is_wet(self) -> bool:
@@ -70,7 +70,8 @@ class Brush:
         row = int(self._plot.dots.plane.rows[point])
 
         def carry(to: QPointF, dropped: bool) -> None:
-            self._waiting = row, self._in_file_units(np.array([[to.x(), to.y()]]))[0]
+            in_view = np.clip([[to.x(), to.y()]], 0, (self._plot.frame.width, self._plot.frame.height))
+            self._waiting = row, self._in_file_units(in_view)[0]
             if dropped or self._is_current():
                 self.catch_up()
 

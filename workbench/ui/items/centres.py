@@ -28,6 +28,7 @@ class Placed:
     centres: Floats  # (k, features)
     numbers: tuple[int, ...]
     trails: Floats  # (places, k, 2) on the plane, ending where the centres are now
+    is_coloured: bool  # not while the colours stand for classes
 
 
 class CentresPlot(Scatter):
@@ -74,7 +75,7 @@ class CentresPlot(Scatter):
         painter.setPen(NO_PEN)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for number, corners in outlines:
-            painter.setBrush(series_colour(number, 0.11))
+            painter.setBrush(series_colour(number, 0.11 * self.placed.is_coloured))
             painter.drawConvexPolygon(polygon(corners))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         edges = np.concatenate([np.hstack([corners, np.roll(corners, 1, axis=0)]) for _, corners in outlines])
@@ -95,7 +96,7 @@ class CentresPlot(Scatter):
         self._draw_trails(painter, np.concatenate([frame.pixels(self.placed.trails[:-1]), places[None]]))
         radius = self._radius()
         for number, (x, y) in zip(self.placed.numbers, places.tolist(), strict=True):
-            fill, centre = series_colour(number), QPointF(x, y)
+            fill, centre = series_colour(number) if self.placed.is_coloured else colour(theme().surface), QPointF(x, y)
             painter.setPen(pen(theme().surface, 2))
             painter.setBrush(colour(theme().text))
             painter.drawEllipse(centre, radius + 3, radius + 3)

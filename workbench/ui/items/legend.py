@@ -25,7 +25,7 @@ class Legend(Drawing):
     def __init__(self, hint: str = "") -> None:
         super().__init__()
         self.entries: Entries = ()
-        self._hint = hint
+        self.hint = hint
         self.setFixedHeight(HEIGHT)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -54,7 +54,7 @@ class Legend(Drawing):
 
     def draw(self, painter: QPainter) -> None:
         if not self.entries:
-            draw_text(painter, QRectF(self.rect()).adjusted(4, 0, 0, 0), self._hint, theme().muted, align=LEFT)
+            draw_text(painter, QRectF(self.rect()).adjusted(4, 0, 0, 0), self.hint, theme().muted, align=LEFT)
         size, places = BODY, self._places(BODY, 1)
         if len(places) < len(self.entries):
             size, places = SMALL + 1, self._places(SMALL + 1, 2)

@@ -47,6 +47,14 @@ class Frame:
     def pixels(self, points: Array) -> Floats:
         return np.stack([self.x(points[..., 0]), self.y(points[..., 1])], axis=-1)
 
+    def holds(self, bounds: Bounds) -> bool:
+        left, right, bottom, top = bounds
+        slack = 0.01 * (self.right - self.left), 0.01 * (self.top - self.bottom)
+        return (
+            max(self.left - left, right - self.right) <= slack[0]
+            and max(self.bottom - bottom, top - self.top) <= slack[1]
+        )
+
     def inside(self, band: QRectF, x: Array, y: Array) -> Ints:
         """Which points lie in a rectangle of pixels."""
         (left, top), (right, bottom) = self.place(band.topLeft()), self.place(band.bottomRight())

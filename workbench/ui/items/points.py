@@ -10,12 +10,13 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.ui.items.markers import DIMMED, STYLES, draw_marker, series_of
 from workbench.ui.items.plot import Frame
-from workbench.ui.painting import batch, image_of
+from workbench.ui.painting import NO_BRUSH, batch, image_of, pen
 from workbench.ui.theme import Theme, series_colour, theme
 
 # Up to here points are markers. Beyond, markers would overlap past telling, and an owner map is far quicker.
 MOST_SPRITES = 15_000
 HOVER_REACH = 8
+MOST_MARKED = 40
 
 
 class PointCloud:
@@ -46,6 +47,11 @@ class PointCloud:
             self._image = (self._as_sprites if len(self._styles) <= self._most_sprites else self._as_dots)(frame, ratio)
             self._image.setDevicePixelRatio(ratio)
         painter.drawImage(QPointF(), self._image)
+        if self._has_selection and len(lit := np.flatnonzero(self._styles < DIMMED)) <= MOST_MARKED:
+            painter.setPen(pen(theme().text, 2))  # a few selected points would be hard to find without rings
+            painter.setBrush(NO_BRUSH)
+            for x, y in frame.pixels(self.points[:, lit].T).tolist():
+                painter.drawEllipse(QPointF(x, y), self.radius(frame) + 4, self.radius(frame) + 4)
 
     def nearest(self, frame: Frame, pixel: QPointF) -> int | None:
         across = np.flatnonzero(np.abs(frame.x(self.points[0]) - pixel.x()) <= HOVER_REACH)

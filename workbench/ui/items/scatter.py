@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
@@ -11,14 +10,11 @@ from workbench.core.problem import Problem
 from workbench.ui.geometry.plane import Plane
 from workbench.ui.items.brush import Brush
 from workbench.ui.items.legend import Entries
-from workbench.ui.items.markers import DIMMED
 from workbench.ui.items.plot import Drag, Frame, Plot
-from workbench.ui.items.points import PointCloud
-from workbench.ui.painting import NO_BRUSH, draw_band, draw_text, pen, text_width
+from workbench.ui.items.points import MOST_MARKED, PointCloud
+from workbench.ui.painting import draw_band, draw_text, text_width
 from workbench.ui.theme import theme
 from workbench.workspace.workspace import Workspace
-
-MOST_MARKED = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +56,12 @@ class Scatter(Plot):
                 self.across.measure(plane.axes[0], *plane.bounds[:2])
                 self.up.measure(plane.axes[1], *plane.bounds[2:])
                 self.box.setAspectLocked(dots.distances_matter and plane.axes[1] is not None)
-            self.set_bounds(plane.bounds, keep_view=repainted)
+            self.set_bounds(
+                plane.bounds,
+                keep_view=repainted
+                and old is not None
+                and (old.plane.bounds == plane.bounds or self.frame.holds(plane.bounds)),
+            )
         self.cloud.show(plane.points, dots.styles, dots.has_selection)
         self.redraw()
         self.brush.catch_up()
@@ -70,19 +71,14 @@ class Scatter(Plot):
             return
         self.draw_under(painter, frame)
         self.cloud.draw(painter, frame)
-        self._mark_points(painter, frame, self.dots)
+        self._name_points(painter, frame, self.dots)
         self.draw_over(painter, frame)
         self.brush.draw(painter, frame)
         draw_band(painter, self._band)
 
-    def _mark_points(self, painter: QPainter, frame: Frame, dots: Dots) -> None:
-        """A few selected points get rings, and a few named points their names where there is room."""
+    def _name_points(self, painter: QPainter, frame: Frame, dots: Dots) -> None:
+        """A few named points get their names, where there is room."""
         radius, data = self.cloud.radius(frame), dots.problem.data
-        if dots.has_selection and len(lit := np.flatnonzero(dots.styles < DIMMED)) <= MOST_MARKED:
-            painter.setPen(pen(theme().text, 2))
-            painter.setBrush(NO_BRUSH)
-            for x, y in frame.pixels(dots.plane.points[:, lit].T).tolist():
-                painter.drawEllipse(QPointF(x, y), radius + 4, radius + 4)
         if not data.row_names or len(dots.styles) > MOST_MARKED:
             return
         pixels = frame.pixels(dots.plane.points.T).tolist()

@@ -83,11 +83,12 @@ class DataPane(SidePane):
             [
                 (HEADING, "Samples"),
                 *((sample, sample.title) for sample in SAMPLES.values()),
-                *((HEADING, "Make your own"), (Generated, "Generated"), (Painting, "Painted")),
+                *((HEADING, "Make your own"), (Generated, "Generated")),
+                *((title, title) for title in self.workspace.paintings),
                 *[(HEADING, "Recent")] * bool(own),
                 *own,
             ],
-            type(source) if isinstance(source, Generated | Painting) else source,
+            source.title if isinstance(source, Painting) else Generated if isinstance(source, Generated) else source,
         )
 
     def _describe(self, recipe: Recipe) -> None:
@@ -104,9 +105,11 @@ class DataPane(SidePane):
         self.summary.setText(summary)
         self.notes.show_notes(data, notes, unasked=not isinstance(self.workspace.source, Sample))
 
-    def _open(self, source: Source | type) -> None:
-        if source is Painting:
-            self.workspace.paint(self.workspace.painting)
+    def _open(self, source: Source | str | type) -> None:
+        if isinstance(source, str):
+            self.workspace.paint(self.workspace.paintings[source])
+        elif isinstance(source, Path):
+            self._files.open(source)
         elif source is Generated:
             self.workspace.open(self.generating.wanted)
         elif not isinstance(source, type) and source != self.workspace.source:

@@ -68,7 +68,7 @@ class PaintControls(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._cleared: Painting | None = None
+        self._cleared: dict[str, Painting] = {}
         self._tools = {
             tool: Button(tool.title(), TOOL_HINTS[tool], partial(workspace.choose_tool, tool=tool))
             for tool in get_args(Tool)
@@ -82,22 +82,32 @@ class PaintControls(QWidget):
         self._size = Slider("Size", "How far the spray and the eraser reach")
         self._size.moved.connect(lambda radius: workspace.choose_tool(radius=radius))
         self._clear = Button("Clear", "Remove every point, or bring them back", self._clear_or_restore, role="link")
-        self.setLayout(column(tools, row(*self._swatches, spacing=3), row(label("Size"), self._size, self._clear)))
+        self.status = label("", "muted", wrap=True)
+        self.setLayout(
+            column(tools, row(*self._swatches, spacing=3), self.status, row(label("Size"), self._size, self._clear))
+        )
 
     def show_source(self, painting: Painting) -> None:
-        easel = self._workspace.easel
+        easel, recipe = self._workspace.easel, self._workspace.recipe
+        can_paint = recipe is not None and painting.is_shown_plainly(
+            recipe.preparation.features, bool(recipe.preparation.binning)
+        )
+        painted = f"Painting class {painting.class_names[easel.of_class]}"
+        self.status.setText(painted if can_paint else "To paint, tick both features and use no bins.")
         for tool, button in self._tools.items():
+            button.setEnabled(can_paint)
             button.setChecked(tool == easel.tool)
         for number, swatch in enumerate(self._swatches):
             described(swatch, f"Class {painting.class_names[number]}", f"Paint class {painting.class_names[number]}")
             swatch.setChecked(number == easel.of_class)
         self._size.show_value(easel.radius, 8, 120)
-        self._clear.show_text("Restore" if self._cleared and not len(painting.points) else "Clear")
+        self._clear.show_text("Restore" if painting.title in self._cleared and not len(painting.points) else "Clear")
 
     def _clear_or_restore(self) -> None:
-        painting = self._workspace.painting
+        if not isinstance(painting := self._workspace.source, Painting):
+            return
         if len(painting.points):
-            self._cleared = painting
+            self._cleared[painting.title] = painting
             self._workspace.paint(painting.without(np.ones(len(painting.points), bool)))
-        elif self._cleared:
-            self._workspace.paint(self._cleared)
+        else:
+            self._workspace.paint(self._cleared.get(painting.title, painting))

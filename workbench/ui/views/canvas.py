@@ -17,7 +17,7 @@ class CanvasView(ScatterView[Dots]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot = Scatter(workspace)
-        self.arrange(self.plot, self.plot, [], hint="Drag over the canvas to paint points")
+        self.arrange(self.plot, self.plot, [])
 
     @classmethod
     def fits(cls, sight: Sight) -> bool:

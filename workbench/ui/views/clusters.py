@@ -36,7 +36,7 @@ class ClustersView(ScatterView[Clusters]):
         self.plot, self.curve = CentresPlot(workspace), Curve(workspace.player.seek)
         self.add = Button(
             "Add a centre",
-            "Add a centre (Insert), or double-click where you want it",
+            "Add a centre (A), or double-click where you want it",
             self.plot.add_centre,
             "plus",
             "flat",
@@ -97,9 +97,9 @@ def _placed(moment: Moment, plane: Plane) -> Placed:
     kept = np.unique(np.geomspace(1, len(visited), MOST_TRAIL_PLACES).round().astype(int))
     if len(visited) <= MOST_TRAIL_PLACES:
         kept = np.arange(1, len(visited) + 1)
-    return Placed(
-        moment.run, moment.index, step.centres, step.numbers, np.array([plane.project(visited[-at]) for at in kept])
-    )
+    trails = np.array([plane.project(visited[-at]) for at in kept])
+    is_coloured = not (moment.lens.colour_by_class and moment.problem.classes)
+    return Placed(moment.run, moment.index, step.centres, step.numbers, trails, is_coloured)
 
 
 def _objective(moment: Moment) -> Series:

@@ -85,7 +85,7 @@ class ScatterView(View[Picture]):
 
     def arrange(self, scatter: Scatter, body: QWidget, zoomed: list[Zoomable], *tools: QWidget, hint: str = "") -> None:
         self.scatter, self._zoomed = scatter, zoomed
-        self.legend = Legend(hint)
+        self.legend, self._hint = Legend(), hint
         self.colours = Choice("Colour by", "What the colours show", lambda by: self.workspace.look(colour_by_class=by))
         self.colours.setFixedWidth(152)
         self.note = Remark()
@@ -116,13 +116,15 @@ class ScatterView(View[Picture]):
     def draw_dots(self, dots: Dots, note: str = "") -> None:
         problem, plane, old = dots.problem, dots.plane, self.scatter.dots
         self.scatter.show_dots(dots)
+        self.legend.hint = "Drag over the canvas to paint" if problem.data.canvas else self._hint
         self.legend.show_entries(dots.legend)
+        self.legend.update()
         self.note.show_text(
             note
             or (
                 "A map drawn from the distances"
                 if problem.distances is not None
-                else f"A projection of {len(problem.features):,} features"
+                else f"A projection of {len(problem.features):,} dimensions"
             )
         )
         by_class = self.workspace.lens.colour_by_class
