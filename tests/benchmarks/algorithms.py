@@ -32,7 +32,13 @@ def timed_peer(work):
 
 
 def row(ours, peer, theirs, target):
-    return f"{ours:.3g} s", peer, f"{theirs:.3g} s", f"{theirs / ours:.2g}×", f"{target}×" if target else ""
+    return (
+        f"{ours:.3g} s",
+        peer,
+        f"{theirs:.3g} s",
+        f"{theirs / ours:#.2g}×".replace(".×", "×"),
+        f"{target}×" if target else "",
+    )
 
 
 def match(similarity):

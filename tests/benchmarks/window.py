@@ -1,6 +1,7 @@
 """The real window at 1280×720: frame rates, waits, and the longest pause of the GUI thread."""
 
 import os
+import subprocess
 import sys
 import tempfile
 import threading
@@ -13,6 +14,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from tests.benchmarks.algorithms import timed
 from tests.benchmarks.reading import csv_file, mixed, numbers
 from tests.driver import Driver, wait, wait_until
 from tests.helpers import blobs
@@ -72,6 +74,32 @@ def play_kmeans(rows):
         assert app.player.playing
         rates = len(frames) / watch.seconds, len(set(frames)) / watch.seconds
         return f"{rates[0]:.0f} frames and {rates[1]:.0f} new steps a second", watch.pause
+
+
+# Each exits on painting its first picture.
+_BARE = """
+import os, PySide6, pyqtgraph as pg
+application, plot = pg.mkQApp(), pg.plot([1, 2, 3])
+plot.grab()
+os._exit(0)
+"""
+_OURS = """
+import os
+from workbench.cli import main
+from workbench.ui.items.scatter import Scatter
+Scatter.draw = lambda *_: os._exit(0)
+main([])
+"""
+
+
+def launch():
+    with tempfile.TemporaryDirectory() as folder, window_on():
+        surroundings = os.environ | {"XDG_CONFIG_HOME": folder}
+        ours, bare = (
+            timed(partial(subprocess.run, [sys.executable, "-c", script], check=True, env=surroundings))[0]
+            for script in (_OURS, _BARE)
+        )
+    return f"{ours:.2f} s to data on screen, {ours / bare:.1f}× a bare pyqtgraph window", ""
 
 
 def mnist():
@@ -157,6 +185,7 @@ def _start_average(workspace, seconds):
 
 
 CASES = {
+    "launch": launch,
     "play k-means, 10k points": partial(play_kmeans, 10_000),
     "play k-means, 100k points": partial(play_kmeans, 100_000),
     "play k-means, 1M points": partial(play_kmeans, 1_000_000),

@@ -369,3 +369,11 @@ def test_rows_left_out_can_be_kept(parse):
 )
 def test_a_columns_values(parse, written, options, expected):
     assert cells(parse("k;v\n" + "".join(f"a;{cell}\n" for cell in written), **options))["v"] == expected
+
+
+@pytest.mark.parametrize("row", range(400, 406))
+def test_a_long_row_is_found_wherever_a_piece_begins(parse, monkeypatch, row):
+    monkeypatch.setattr(delimited_body, "LEAST_PIECE", 18)
+    monkeypatch.setattr(delimited_body, "PIECE_PER_COLUMN", 1)
+    with pytest.raises(Refusal, match=f"Row {row + 2} has more cells"):
+        parse("a,b\n" + "1,2\n" * row + "3,4,5\n" + "1,2\n" * 9)

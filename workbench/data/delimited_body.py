@@ -16,7 +16,7 @@ from workbench.core.progress import Progress
 from workbench.data.cells import Cells, TextCells
 from workbench.data.limits import check_shape
 from workbench.data.numbers import LABEL_GAPS
-from workbench.data.separator import Quoting
+from workbench.data.separator import Quoting, records
 from workbench.data.table import NO_ROWS
 from workbench.data.text import Text
 
@@ -51,16 +51,23 @@ class Body:
         return lines
 
     def read(self, width: int, plain: set[int]) -> list[Cells]:
-        """Every column, and one more that catches the cells of rows that are too long.
+        """As many columns as the longest row has cells.
 
         The `plain` columns are parsed as numbers at once. One that turns out to hold more is read again as text.
         """
         import pandas as pd
 
-        plain = plain | {width}
+        # pandas reports a row that is too long, except at the start of a piece, where it drops the extra cells.
+        content = self._content[0]
+        cuts = self._cuts(max(LEAST_PIECE, PIECE_PER_COLUMN * width))
+        firsts = (
+            io.TextIOWrapper(io.BytesIO(content[cut.start : cut.start + 2**16 + 64 * width]), "utf_8", "ignore")
+            for cut in cuts
+        )
+        width = max([width, *(len(next(records(lines, self.separator, self.quoting), [])) for lines in firsts)])
         while True:
             try:
-                columns = self._read(width + 1, sorted(plain))
+                columns = self._read(cuts, width, sorted(plain))
             except pd.errors.ParserError as error:
                 if not (longer := re.search(r"Expected \d+ fields in line \d+, saw (\d+)", str(error))):
                     raise Refusal("Its rows cannot be split into cells. Look for an unclosed quotation mark.") from None
@@ -97,11 +104,12 @@ class Body:
             cuts.append(slice(start, start := stop))
         return cuts
 
-    def _read(self, width: int, plain: list[int]) -> list[Cells] | set[int]:
+    def _read(self, cuts: list[slice], width: int, plain: list[int]) -> list[Cells] | set[int]:
         """The columns, or those of the plain ones that turn out not to be."""
         others = sorted(set(range(width)) - set(plain))
-        cuts, parse = self._cuts(max(LEAST_PIECE, PIECE_PER_COLUMN * width)), self._parser(plain, others)
-        numbers = np.empty((len(plain), self.text.most_lines))  # room that stays unused costs nothing
+        parse = self._parser(plain, others)
+        room = self.text.most_lines  # what stays unused costs nothing
+        numbers = [np.empty(room) for _ in plain]
         texts, failed, rows = [], set[int](), 0
         for done, piece in enumerate(stream(parse, cuts, self.progress), 1):
             self.progress.report("Reading", done / len(cuts))
@@ -116,14 +124,16 @@ class Body:
         if failed:
             return failed
         cells = gather(self._joined, list(zip(*texts, strict=True)), self.progress)
-        columns: dict[int, Cells] = dict(zip([*plain, *others], [*numbers[:, :rows], *cells], strict=True))
+        columns: dict[int, Cells] = dict(
+            zip([*plain, *others], [*(column[:rows] for column in numbers), *cells], strict=True)
+        )
         return [columns[at] for at in range(width)]
 
     def _parser(self, plain: list[int], others: list[int]) -> Callable[[slice], _Piece]:
         import pandas as pd
 
         width = len(plain) + len(others)
-        gaps: Any = {at: list(LABEL_GAPS) if at < width - 1 else [""] for at in plain}
+        gaps: Any = {at: list(LABEL_GAPS) for at in plain} if others else list(LABEL_GAPS)
 
         def parse(cut: slice, recurring: set[int] = self.recurring) -> _Piece:
             piece = self._content[0][cut]

@@ -35,7 +35,7 @@ MOST_FOOT_ROWS = 20
 
 def data_rows(columns: list[Cells], header: list[str], first_row: int, findings: Findings) -> Mask:
     """Which rows are data. `first_row` is the first one's number in the file."""
-    filled = np.zeros(len(columns[0]), np.int32)
+    filled = np.zeros(len(columns[0]), np.min_scalar_type(len(columns)))
     for cells in columns:
         filled += ~blanks(cells)
     keep = filled > 0
@@ -50,7 +50,8 @@ def data_rows(columns: list[Cells], header: list[str], first_row: int, findings:
             findings.note(f"Left out file {'row' if len(rows) == 1 else 'rows'} {numbers}: {what}.", switch)
 
     leave_out(_repeated_headers(columns, header), "the header again")
-    leave_out(_footnotes(columns, np.flatnonzero(keep), filled), "a remark, not data")
+    if isinstance(columns[0], TextCells) and len(columns) > 1:
+        leave_out(_footnotes(columns[0], np.flatnonzero(keep), filled), "a remark, not data")
     leave_out(_summaries(columns, np.flatnonzero(keep)), "totals or means, not data")
     return keep
 
@@ -68,10 +69,9 @@ def _repeated_headers(columns: list[Cells], header: list[str]) -> Ints:
     return np.flatnonzero(np.all(matches, axis=0) if is_repeated else [])
 
 
-def _footnotes(columns: list[Cells], rows: Ints, filled: Ints) -> list[int]:
+def _footnotes(first: TextCells, rows: Ints, filled: Ints) -> list[int]:
     """Comments anywhere, and at the end also lone text that is unlike the cells above it."""
-    first = columns[0]
-    if len(columns) == 1 or not isinstance(first, TextCells) or not len(rows):
+    if not len(rows):
         return []
     marked = first.containing((*"#/`=©*:", "---"), REMARK.match)[first.codes[rows]]
     marked &= marked.mean() <= 0.5  # else it is how this column's cells look

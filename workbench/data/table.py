@@ -44,7 +44,8 @@ def table_from_grid(
             _refuse_overflow(columns[at], keep, width, heading, findings, progress)
     used = [at for at in used if above[at] or not blanks(columns[at])[keep].all()]
     kept = [columns[at] if keep.all() else columns[at][keep] for at in used]
-    row_numbers = np.flatnonzero(keep) + heading.first_data + 1
+    row_numbers = np.flatnonzero(keep)
+    row_numbers += heading.first_data + 1
     headings = [above[at] for at in used] if header else None
     return finish_table(name, typed_columns(kept, headings, row_numbers, findings, progress), findings)
 

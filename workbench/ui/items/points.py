@@ -14,7 +14,7 @@ from workbench.ui.painting import NO_BRUSH, batch, image_of, pen
 from workbench.ui.theme import Theme, series_colour, theme
 
 # Up to here points are markers. Beyond, markers would overlap past telling, and an owner map is far quicker.
-MOST_SPRITES = 15_000
+MOST_SPRITES = 8_000
 HOVER_REACH = 8
 MOST_MARKED = 40
 

@@ -24,6 +24,8 @@ from workbench.workspace.workspace import Workspace
 ViewType = type[View[Any]]
 
 HURRIED_STEP_SECONDS = 0.2
+# While following a run as it computes: every frame drawn would take a core from the run.
+RACING_FRAME_SECONDS = 0.08
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Stage(QFrame):
         self._requested: Request | None = None
         self._prefetched: Request | None = None
         self._offered_for: object = None
+        self._since_drawn = 0.0
         self.shown: Request | None = None
         self.offered: list[ViewType] = []
         self._views: dict[ViewType, View[Any]] = {}  # made on first use and kept: remaking plots pauses the GUI
@@ -104,15 +107,16 @@ class Stage(QFrame):
             (request, future), self._pending = self._pending, None
             if wanted and request.view is wanted.view and request.sight.subject is wanted.sight.subject:
                 self._draw(request.view, *future.result())
-                self.shown = request
+                self.shown, self._since_drawn = request, 0.0
             else:
                 self._requested = None
-        if wanted and not self._pending:
+        is_racing = player.following and self._workspace.progress is not None
+        self._since_drawn += seconds
+        if wanted and not self._pending and not (is_racing and self._since_drawn < RACING_FRAME_SECONDS):
             self._ask_for(wanted)
         self._fade_if_stale()
         if self.view:
             self.view.animate(seconds)
-        is_racing = player.following and self._workspace.progress is not None
         self.narration.tick(seconds, is_racing or (player.playing and player.step_seconds() < HURRIED_STEP_SECONDS))
         self.activity.tick(seconds)
         self.transport.tick()
