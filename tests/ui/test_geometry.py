@@ -9,6 +9,7 @@ from workbench.ui.geometry.plane import component_plane, feature_plane
 from workbench.ui.geometry.polygons import voronoi_cells
 from workbench.ui.geometry.tree_layout import lay_out
 from workbench.ui.geometry.tree_regions import cut_regions
+from workbench.ui.items.curve import thinned
 from workbench.ui.painting import polygon
 
 
@@ -54,3 +55,10 @@ def test_each_rectangle_is_where_the_tree_sends_the_slice(shown):
     for (x, y), leaf in zip(plane.points.T, tree.leaves_of(probes), strict=True):
         inside = (left < x) & (x <= right) & (bottom < y) & (y <= top) & (tree.yes[regions.nodes] < 0)
         assert regions.nodes[inside].tolist() == [leaf]
+
+
+def test_thinning_a_long_curve_keeps_its_first_steep_fall_and_its_end():
+    points = np.column_stack([np.linspace(0, 200, 5000), np.r_[np.nan, 0, np.full(4998, 300.0)]])
+    kept = thinned(points)
+    assert len(kept) < 60
+    np.testing.assert_array_equal(kept[[0, 1, 2, -1]], points[[0, 1, 2, -1]])

@@ -78,7 +78,10 @@ class CentresPlot(Scatter):
             painter.setBrush(series_colour(number, 0.11 * self.placed.is_coloured))
             painter.drawConvexPolygon(polygon(corners))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        edges = np.concatenate([np.hstack([corners, np.roll(corners, 1, axis=0)]) for _, corners in outlines])
+        starts = np.concatenate([corners for _, corners in outlines])
+        edges = np.hstack(
+            [starts, np.concatenate([part for _, corners in outlines for part in (corners[1:], corners[:1])])]
+        )
         middles = (edges[:, :2] + edges[:, 2:]) / 2
         inner = (middles > 0.5).all(axis=1) & (middles < (frame.width - 0.5, frame.height - 0.5)).all(axis=1)
         # Two cells run along each inner edge in opposite directions, and one of them draws it.
@@ -112,12 +115,12 @@ class CentresPlot(Scatter):
 
     def _draw_trails(self, painter: QPainter, trails: Floats) -> None:
         # Leave out the places too close together to see: a settling centre makes hundreds of them.
-        pieces = [np.empty((0, 4))]
-        for trail in trails.swapaxes(0, 1):
-            walked = np.append(0, np.cumsum(np.hypot(*np.diff(trail, axis=0).T))) // 7
-            kept = np.concatenate([trail[np.diff(walked, prepend=-1) > 0], trail[-1:]])
-            pieces.append(np.hstack([kept[:-1], kept[1:]]))
-        lines = np.concatenate(pieces)
+        trails = trails.swapaxes(0, 1)
+        strides = np.linalg.norm(np.diff(trails, axis=1, prepend=trails[:, :1]), axis=2)
+        kept = np.diff(np.cumsum(strides, axis=1) // 7, axis=1, prepend=-1) > 0
+        kept[:, -1] = True
+        places, owners = trails[kept], np.nonzero(kept)[0]
+        lines = np.hstack([places[:-1], places[1:]])[owners[:-1] == owners[1:]]
         painter.setPen(pen(theme().text, 2))
         draw_lines(painter, lines)
         painter.setPen(NO_PEN)

@@ -14,6 +14,7 @@ from workbench.ui.painting import NO_PEN, draw_lines, draw_tag, pen
 from workbench.ui.theme import colour, theme
 
 MOST_DOTS = 60
+THINNING = 4  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,14 @@ class Series:
     low: float
     high: float
     suffix: str = ""
+
+
+def thinned(points: Floats) -> Floats:
+    """About one point to every few pixels along the line, so a steep fall survives, and all of its breaks."""
+    strides = np.nan_to_num(np.linalg.norm(np.diff(points, axis=0), axis=1), nan=THINNING)
+    is_far_along = np.diff(np.cumsum(np.append(0, strides)) // THINNING) > 0
+    kept = np.append(True, is_far_along) | np.append(strides >= THINNING, True)
+    return points[kept]
 
 
 class Curve(Plot):
@@ -59,8 +68,8 @@ class Curve(Plot):
             return
         self.draw_grid(painter, frame)
         values = self._series.values[: self._index + 1]
-        steps = np.unique(np.linspace(0, len(values) - 1, min(len(values), 150)).round().astype(np.intp))
-        points = frame.pixels(np.column_stack([steps + 1, values[steps]]))
+        points = frame.pixels(np.column_stack([np.arange(1, len(values) + 1), values]))
+        points = thinned(points) if self._series.length > MOST_DOTS else points
         pieces = np.hstack([points[:-1], points[1:]])
         painter.setPen(pen(theme().accent, 2.5))
         draw_lines(painter, pieces[~np.isnan(pieces).any(axis=1)])
@@ -73,4 +82,4 @@ class Curve(Plot):
             now = QPointF(*points[-1])
             painter.setPen(pen(theme().surface, 2))
             painter.drawEllipse(now, 6.5, 6.5)
-            draw_tag(painter, now - QPointF(0, 23), self._caption, frame.rect)
+            draw_tag(painter, now + QPointF(34, -23), self._caption, frame.rect)

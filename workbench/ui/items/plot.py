@@ -23,6 +23,11 @@ CLICK_SLOP = 4
 FAR = 1e5  # pixels; Qt's rasteriser goes wrong with coordinates much farther out
 
 
+def _near(pixels: Array) -> Array:
+    near: Array = np.minimum(np.maximum(pixels, -FAR), FAR)  # np.clip takes several times as long on a few values
+    return near
+
+
 @dataclass(frozen=True)
 class Frame:
     """What part of the plane is in view, and on how many pixels."""
@@ -39,13 +44,14 @@ class Frame:
         return QRectF(0, 0, self.width, self.height)
 
     def x(self, values: Array) -> Array:
-        return np.clip((values - self.left) * (self.width / (self.right - self.left)), -FAR, FAR)
+        return _near((values - self.left) * (self.width / (self.right - self.left)))
 
     def y(self, values: Array) -> Array:
-        return np.clip((self.top - values) * (self.height / (self.top - self.bottom)), -FAR, FAR)
+        return _near((self.top - values) * (self.height / (self.top - self.bottom)))
 
     def pixels(self, points: Array) -> Floats:
-        return np.stack([self.x(points[..., 0]), self.y(points[..., 1])], axis=-1)
+        scales = self.width / (self.right - self.left), self.height / (self.bottom - self.top)
+        return _near((points - (self.left, self.top)) * scales)
 
     def holds(self, bounds: Bounds) -> bool:
         left, right, bottom, top = bounds
@@ -82,21 +88,28 @@ class _Content(QGraphicsItem):
         self._draw(painter)
 
 
-class Plot(pg.PlotWidget):  # type: ignore[misc]
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """Not a PlotWidget, which spends most of the time it takes to make on controls that are never shown."""
+
     def __init__(self, name: str, hint: str) -> None:
         self.across, self.up = Axis("bottom"), Axis("left")
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None
         self._bounds: Bounds | None = None
-        super().__init__(axisItems={"bottom": self.across, "left": self.up}, enableMenu=False)
+        super().__init__()
         described(self, name, hint)
         self.setAcceptDrops(False)  # a dropped file is for the window
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(120, 100)
-        self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(0, 6, 10, 2)
-        self.box = self.plotItem.getViewBox()
+        self.box, layout = pg.ViewBox(enableMenu=False), pg.GraphicsLayout()
         self.box.disableAutoRange()
+        layout.setContentsMargins(0, 6, 10, 2)
+        layout.setSpacing(0)
+        for item, cell in ((self.up, (0, 0)), (self.box, (0, 1)), (self.across, (1, 1))):
+            layout.addItem(item, *cell)
+        self.up.linkToView(self.box)
+        self.across.linkToView(self.box)
+        self.setCentralItem(layout)
         self._content = _Content(self.box, self._paint)
         self.restyle()
 
