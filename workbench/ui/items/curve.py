@@ -33,7 +33,7 @@ def thinned(points: Floats) -> Floats:
     strides = np.nan_to_num(np.linalg.norm(np.diff(points, axis=0), axis=1), nan=THINNING)
     is_far_along = np.diff(np.cumsum(np.append(0, strides)) // THINNING) > 0
     kept = np.append(True, is_far_along) | np.append(strides >= THINNING, True)
-    return points[kept]
+    return points.compress(kept, axis=0)
 
 
 class Curve(Plot):
