@@ -16,10 +16,10 @@ from workbench.data.testing import Testing
 HEADING = "| Work | Ours | Peer | Peer's time | Ratio | Target |\n|---|---|---|---|---|---|"
 
 
-def timed(work, threads=1):
-    """The best of three, or of as many runs as start within eight seconds."""
+def timed(work, threads=1, most=3):
+    """The best of `most` runs, or of as many runs as start within eight seconds."""
     times = []
-    while len(times) < 3 and sum(times) < 8:
+    while len(times) < most and sum(times) < 8:
         with threadpool_limits(threads):
             started = time.perf_counter()
             result = work()
@@ -27,8 +27,8 @@ def timed(work, threads=1):
     return min(times), result
 
 
-def timed_peer(work):
-    return timed(work, os.cpu_count())
+def timed_peer(work, most=3):
+    return timed(work, os.cpu_count(), most)
 
 
 def row(ours, peer, theirs, target):

@@ -13,6 +13,8 @@ from tests.helpers import read, sample
 
 __all__ = ["CASES", "HEADING"]
 
+RUNS = 9  # these times are short, and swing with the cost of fresh memory
+
 
 def numbers(rows):
     return pd.DataFrame(np.random.default_rng(7).normal(size=(rows, 10)).round(4) * 100).round(2).add_prefix("x")
@@ -47,7 +49,10 @@ def csv_file(make, rows=1_000_000, **form):
 
 def open_csv(make, target, rows=1_000_000, **form):
     with csv_file(make, rows, **form) as path:
-        (ours, data), (theirs, table) = timed(partial(read, path)), timed_peer(partial(pd.read_csv, path, **form))
+        (ours, data), (theirs, table) = (
+            timed(partial(read, path), most=RUNS),
+            timed_peer(partial(pd.read_csv, path, **form), RUNS),
+        )
     for name in table.select_dtypes("number").columns[-10:]:
         np.testing.assert_array_equal(data.column(name).values, table[name])
     return row(ours, "pandas.read_csv", theirs, target)
