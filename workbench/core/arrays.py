@@ -51,3 +51,9 @@ def run_starts(values: Array) -> Ints:
     begins = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=begins[1:])
     return np.flatnonzero(begins)
+
+
+def places_in_groups(sizes: Ints) -> Ints:
+    """For groups of those sizes laid end to end, each member's place in its own group."""
+    places: Ints = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return places

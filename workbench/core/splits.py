@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, run_starts
+from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, places_in_groups, run_starts
 from workbench.core.impurity import Impurity
 
 MOST_CATEGORIES_TRIED_IN_FULL = 10
@@ -27,7 +27,7 @@ class Level:
         # by class, those changes are the same for every column, however many classes there are.
         groups = counts.T.ravel()
         totals = np.repeat(groups, groups)
-        moved = np.arange(len(totals)) - np.repeat(np.cumsum(groups) - groups, groups)
+        moved = places_in_groups(groups)
         increase = np.diff(impurity.terms(np.arange(groups.max() + 1)))
         self.left_change, self.right_change = increase[moved], -increase[totals - moved - 1]
         self.node_terms = impurity.terms(counts).sum(axis=1)

@@ -34,8 +34,9 @@ def read_delimited(name: str, text: Text, findings: Findings, progress: Progress
         findings.note("Its quotation marks do not come in pairs, so they are read as ordinary characters.")
     rows, line_ends = _first_rows(lines, separator, quoting)
     lengths = [len(row) for row in rows]
-    check_shape(text.line_count, max(lengths))
-    rows = [row + [""] * (max(lengths) - len(row)) for row in rows]
+    longest = max(lengths)
+    check_shape(text.line_count, longest)
+    rows = [row + [""] * (longest - len(row)) for row in rows]
     heading, header, width = _heading(rows, lengths, lines, findings)
 
     sample = list(zip(*(row for row in rows[heading.first_data :] if any(row)), strict=True))
@@ -46,7 +47,7 @@ def read_delimited(name: str, text: Text, findings: Findings, progress: Progress
     least = {at: 10 ** (min(lengths) - 1) for at, lengths in digits.items() if len(lengths) == 1 and min(lengths) > 3}
     recurring = {at for at, cells in enumerate(sample) if _are_recurring_words(cells)}
     body = Body(text, separator, quoting, line_ends[heading.first_data], mark, whole_only, recurring, least, progress)
-    columns = body.read(max(lengths), plain)
+    columns = body.read(longest, plain)
     if blanks(columns[width - 1]).any():
         columns = _mind_short_rows(body, columns, heading, width, findings)
     return table_from_grid(name, columns, header and header[:width], heading, width, findings, progress)

@@ -68,8 +68,9 @@ def read_text(name: str, content: bytes, options: ReadOptions, progress: Progres
             raise Refusal(
                 f"It is {'a web page or XML' if markup[1] else 'JSON'}, which is not read here. Save the table as CSV."
             )
-        findings = Findings("ARFF" if is_arff(text) else "Text", options)
+        kind, read = ("ARFF", read_arff) if is_arff(text) else ("Text", read_delimited)
+        findings = Findings(kind, options)
         findings.decide(encoding=text.encoding)
-        return (read_arff if is_arff(text) else read_delimited)(name, text, findings, progress)
+        return read(name, text, findings, progress)
     except UnicodeError:
         raise Refusal(f"Its text is not all in {options.encoding or 'one encoding'}. Choose the encoding.") from None

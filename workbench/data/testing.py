@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask
+from workbench.core.arrays import Ints, Mask, places_in_groups
 from workbench.core.errors import Refusal
 from workbench.core.wording import ROWS, listing, quoted
 
@@ -51,7 +51,7 @@ def hold_out(classes: Ints, share: float, random: np.random.Generator) -> Mask:
         raise Refusal("No class has a second row to hold out for testing. Test on the training rows instead.")
     order = _shuffled_by_class(classes, random)
     held = np.empty(len(classes), bool)
-    held[order] = np.arange(len(classes)) - np.repeat(np.cumsum(sizes) - sizes, sizes) < np.repeat(taken, sizes)
+    held[order] = places_in_groups(sizes) < np.repeat(taken, sizes)
     return held
 
 
@@ -59,7 +59,7 @@ def hold_out_in_turn(classes: Ints, share: float) -> Mask:
     """Every so-manyth row of each class, so that rows added later change no earlier row's part."""
     sizes, order = np.bincount(classes), np.argsort(classes, kind="stable")
     ranks = np.empty(len(classes))
-    ranks[order] = np.arange(len(classes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    ranks[order] = places_in_groups(sizes)
     held: Mask = np.floor((ranks + 1) * share) > np.floor(ranks * share)
     return held
 
