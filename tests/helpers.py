@@ -48,7 +48,7 @@ def recipe(method, data, parameters=None, seed=0, **preparation):
         preparation=replace(default.preparation, **preparation),
         parameters=default.parameters.changed(parameters or {}),
         seed=seed,
-    )
+    ).fitted(parameters or ())
 
 
 def execute(recipe, earlier=None):

@@ -11,7 +11,11 @@ from workbench.data.samples import SAMPLES
 from workbench.methods import METHODS
 
 DATA = SAMPLES["iris"].path.parent
-KNOWN = [answer for answer in json.loads((CASES / "known-answers.json").read_text()) if answer["group"] == "core"]
+KNOWN = [
+    answer
+    for answer in json.loads((CASES / "known-answers.json").read_text())
+    if answer["group"] in ("core", "clustering")
+]
 
 
 @pytest.fixture

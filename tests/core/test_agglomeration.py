@@ -5,9 +5,9 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
+from workbench.core.agglomeration import agglomerate
 
 from tests.helpers import AWKWARD, awkward_points
-from workbench.core.agglomeration import agglomerate
 from workbench.core.progress import Progress
 from workbench.methods.clustering.hierarchical import LINKAGES
 

@@ -60,7 +60,7 @@ def test_the_motif_is_planted_in_exactly_its_own_strands():
 
 def test_painting_never_changes_an_earlier_painting():
     first = Painting().with_points(np.array([[1.0, 2.0], [3.0, 4.0]]), 0)
-    second = first.with_points(np.array([[5.123456, 6.0]]), 2).with_point_at(0, np.array([9.0, 9.0]))
+    second = first.with_points(np.array([[5.123456, 6.0]]), 2).with_point_at(0, {"x": 9.0, "y": 9.0})
     assert first.points.tolist() == [[1, 2], [3, 4]]
     erased = second.without(np.array([False, True, False])).dataset(Progress())
     assert cells(erased) == {"x": ["9", "5.12"], "y": ["9", "6"], "class": ["A", "C"]}

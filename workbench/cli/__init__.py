@@ -9,11 +9,12 @@ from functools import partial
 
 from workbench.cli.parsers import describe_parser, run_parser, window_parser
 from workbench.cli.recipes import data_of, read_options, recipe_of, source_of, watched
-from workbench.core.errors import Refusal
+from workbench.core.errors import Refusal, TooManyRows
 from workbench.core.reading import Unclear
 from workbench.core.wording import listing
-from workbench.workspace.results import describe, export_rows, final_step, summarise
+from workbench.workspace.results import describe, export_rows, final_step, summarise, summarise_sweep
 from workbench.workspace.run import Run
+from workbench.workspace.sweep import Sweep
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -27,6 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Unclear as unclear:
         answers = [f"--{a.option.replace('_', '-')} {a.value} ({a.label.lower()})" for a in unclear.answers]
         print(f"{unclear} Add {listing(answers, joint='or')}.", file=sys.stderr)
+    except TooManyRows as refusal:
+        print(f"{refusal} Add --sample N to use N rows drawn at random.", file=sys.stderr)
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
     except KeyboardInterrupt:
@@ -53,6 +56,10 @@ def _run(arguments: Namespace) -> dict[str, object]:
     run = Run(recipe_of(arguments))
     watched(run.execute)
     summary = summarise(run)
+    if arguments.sweep:
+        sweep = Sweep(run, arguments.sweep)
+        watched(sweep.execute)
+        summary["sweep"] = summarise_sweep(sweep)
     if output:
         watched(partial(export_rows, output, run.recipe.data, (run, final_step(run)), None))
     return summary

@@ -64,6 +64,8 @@ def run_parser() -> Parser:
     add("--one-hot", action="store_true", help="one-hot encode categories for a tree too")
     add("--discretize", metavar="HOW:N", help="cut numeric features into N bins: width:5 or frequency:5")
     add("--test", metavar="SCHEME", help="none, holdout:0.25, folds:10, loo, or a file of test rows")
+    add("--sample", type=positive_number, metavar="N", help="use only N rows, drawn at random")
+    add("--sweep", type=positive_number, metavar="N", help="also try every k from 1 to N, and suggest one")
     add("--seed", type=int, default=0, metavar="N")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a method's parameter; repeatable")
     add("--output", type=Path, metavar="OUT.csv", help="write the rows with their cluster or prediction")
@@ -112,6 +114,12 @@ def row_number(text: str) -> int:
     if text.lower() != "none" and int(text) < 0:
         raise ValueError
     return 0 if text.lower() == "none" else int(text)
+
+
+def positive_number(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
 
 
 def listed(text: str) -> tuple[str, ...]:

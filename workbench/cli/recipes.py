@@ -22,6 +22,7 @@ from workbench.data.testing import Testing
 from workbench.methods import METHODS
 from workbench.workspace.job import Job
 from workbench.workspace.recipe import Recipe
+from workbench.workspace.sweep import can_sweep
 
 Result = TypeVar("Result")
 
@@ -68,7 +69,8 @@ def recipe_of(arguments: Namespace) -> Recipe:
     if malformed := [setting for setting in arguments.set if "=" not in setting]:
         raise Refusal(f"--set takes NAME=VALUE, not {quoted(malformed[0])}.")
     pairs = (setting.split("=", 1) for setting in arguments.set)
-    parameters = method.defaults.changed({name.strip().lower().replace("-", "_"): value for name, value in pairs})
+    given = {name.strip().lower().replace("-", "_"): value for name, value in pairs}
+    parameters = method.defaults.changed(given)
     if arguments.seed < 0:
         raise Refusal("--seed must be 0 or more.")
     if arguments.task == "regress":
@@ -94,6 +96,7 @@ def recipe_of(arguments: Namespace) -> Recipe:
         missing=arguments.missing or preparation.missing,
         one_hot=arguments.one_hot,
         binning=_binning(arguments.discretize) if arguments.discretize else None,
+        sample=arguments.sample,
         numbers_are_classes=arguments.task == "classify",
     )
     if arguments.test:
@@ -101,7 +104,10 @@ def recipe_of(arguments: Namespace) -> Recipe:
         if preparation.testing.scheme == "own":
             needed = (*preparation.features, preparation.target or "")
             data = watched(partial(with_test_file, data, Path(arguments.test), read_options(arguments), needed))
-    return Recipe(data, preparation, method, parameters, arguments.seed)
+    recipe = Recipe(data, preparation, method, parameters, arguments.seed).fitted(given)
+    if arguments.sweep and not can_sweep(recipe):
+        raise Refusal(f"{method.name} has no k, so --sweep does not apply.")
+    return recipe
 
 
 def _binning(text: str) -> Binning:

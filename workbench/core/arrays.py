@@ -57,3 +57,20 @@ def places_in_groups(sizes: Ints) -> Ints:
     """For groups of those sizes laid end to end, each member's place in its own group."""
     places: Ints = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     return places
+
+
+def least_in_groups(values: Floats, groups: Ints, count: int) -> Floats:
+    least = np.full(count, np.inf)
+    np.minimum.at(least, groups, values)
+    return least
+
+
+def numbered_from_zero(labels: Ints) -> tuple[Ints, int]:
+    """Labels that are not negative, renumbered in order without gaps, and how many there are."""
+    numbers = np.cumsum(np.bincount(labels, minlength=1) > 0) - 1
+    return numbers[labels], int(numbers[-1]) + 1
+
+
+def bend(curve: Floats) -> int:
+    """Where a curve lies farthest below the straight line between its ends: its knee or elbow."""
+    return int((np.linspace(curve[0], curve[-1], len(curve)) - curve).argmax())

@@ -1,7 +1,7 @@
 """A table as it was read, before any preparation."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
@@ -42,6 +42,7 @@ class Column:
     levels: Sequence[str] = ()
     identifier: bool = False
     unit: str = ""  # as written in its cells
+    unmoved: "Column | None" = None  # as it was before a point was moved by hand
 
     def __post_init__(self) -> None:
         frozen(self.values)
@@ -95,6 +96,9 @@ class Dataset:
     canvas: tuple[float, float, float, float] | None = None  # left, right, bottom, top of a painting
     # The data before a second file's test rows were added.
     without_test_file: "Dataset | None" = None
+    # The data before points were moved by hand, and those points.
+    unmoved: "Dataset | None" = None
+    moved_rows: tuple[int, ...] = ()
 
     @property
     def rows(self) -> int:
@@ -119,6 +123,19 @@ class Dataset:
         names = get_close_matches(name, self._by_name) or list(self._by_name)
         choices = listing([quoted(name) for name in names], 10, "or")
         raise Refusal(f"{self.name} has no column {quoted(name)}. Did you mean {choices}?")
+
+    @property
+    def original(self) -> "Dataset":
+        return self.unmoved or self
+
+    def with_row_moved(self, row: int, values: Mapping[str, float]) -> "Dataset":
+        def moved(column: Column) -> Column:
+            cells = column.values.astype(np.float64)
+            cells[row] = values[column.name]
+            return replace(column, values=cells, unmoved=column.unmoved or column)
+
+        columns = tuple(moved(column) if column.name in values else column for column in self.columns)
+        return replace(self, columns=columns, unmoved=self.original, moved_rows=tuple({*self.moved_rows, row}))
 
     @cached_property
     def row_names(self) -> Column | None:

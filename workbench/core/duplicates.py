@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.arrays import Array, Ints, Mask, blocks
+from workbench.core.arrays import Array, Ints, Mask, blocks, numbered_from_zero
 from workbench.core.parallel import gather
 from workbench.core.progress import Progress
 
@@ -39,3 +39,13 @@ def distinct_rows(rows: Array, wanted: int, progress: Progress, order: Ints | No
         if len(firsts) >= wanted or looked_at >= len(rows):
             return order[firsts[:wanted]]
         looked_at *= 16
+
+
+def distinct_values(rows: Array, progress: Progress) -> tuple[Ints, Ints]:
+    """The first row of each distinct value, in order, and for every row the place of its value among those."""
+    order, repeats = equal_rows(rows, progress)
+    if not repeats.any():
+        return np.arange(len(rows)), np.arange(len(rows))
+    firsts = np.empty(len(rows), np.intp)
+    firsts[order] = order[~repeats][np.cumsum(~repeats) - 1]
+    return np.flatnonzero(firsts == np.arange(len(rows))), numbered_from_zero(firsts)[0]

@@ -1,4 +1,4 @@
-"""The two ways in which work ends early."""
+"""The ways in which work ends early."""
 
 
 class Refusal(Exception):
@@ -7,6 +7,10 @@ class Refusal(Exception):
 
 class Unfit(Refusal):
     """The data is of a kind that the method cannot take, so a sample is worth offering."""
+
+
+class TooManyRows(Refusal):
+    """The method would take a sample of the rows."""
 
 
 class Cancelled(Exception):

@@ -26,8 +26,17 @@ class MergeLog:
     """Rows are nodes 0 to n - 1, and merge i makes node n + i."""
 
     pairs: Ints  # (n - 1, 2), the larger cluster first
-    heights: Floats  # (n - 1,)
+    heights: Floats  # (n - 1,); under some linkages a merge can be lower than the one before
     sizes: Ints  # (2n - 1,)
+    links: Ints | None = None  # (n - 1, 2), where each height is the distance between two rows
+
+    @classmethod
+    def of(cls, pairs: Ints, sizes: Ints, heights: Floats, links: Ints | None = None) -> "MergeLog":
+        """From pairs in either order."""
+        pairs = np.sort(pairs, axis=1)
+        swap = sizes[pairs[:, 0]] < sizes[pairs[:, 1]]
+        pairs[swap] = pairs[swap, ::-1]
+        return cls(pairs, heights, sizes, links)
 
     def __post_init__(self) -> None:
         for array in (self.pairs, self.heights, self.sizes):
@@ -36,6 +45,12 @@ class MergeLog:
     @property
     def leaves(self) -> int:
         return len(self.heights) + 1
+
+    @cached_property
+    def inversions(self) -> Ints:
+        """The merges that are lower than one of their own parts, by more than rounding."""
+        parts = np.append(np.zeros(self.leaves), self.heights)[self.pairs]
+        return np.flatnonzero(self.heights < parts.max(axis=1, initial=0) * (1 - 1e-9))
 
     @cached_property
     def arrangement(self) -> Arrangement:

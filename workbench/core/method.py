@@ -24,22 +24,29 @@ class Explanation:
 class Report:
     """A result as the command line prints it."""
 
-    metrics: Mapping[str, object] = field(default_factory=dict)
+    metrics: Mapping[str, float | None] = field(default_factory=dict)
     model: Mapping[str, object] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
 
 
 class Step(ABC):
     __slots__ = ()
 
-    line: ClassVar[int]  # of the method's pseudo-code
-    action: ClassVar[str]  # what the step button calls it
+    line: ClassVar[int]  # of the method's pseudo-code; a negative one counts from the end
+
+    @property
+    @abstractmethod
+    def action(self) -> str:
+        """What the step button calls it."""
 
     @abstractmethod
     def explain(self) -> Explanation: ...
 
     @abstractmethod
     def report(self) -> Report: ...
+
+    def notes(self) -> tuple[str, ...]:
+        """What anyone who uses this result should know. They cost no time to give."""
+        return ()
 
     def read(self, parameters: Any) -> Self:
         """This step under the parameters that only read a result, such as a dendrogram's cut."""
@@ -65,7 +72,7 @@ class Method:
     task: Task
     takes: Takes
     defaults: Parameters
-    pseudo_code: tuple[str, ...]  # leading spaces indent a line
+    pseudo_code: Callable[[Any], tuple[str, ...]]  # from the parameters; leading spaces indent a line
     run: Callable[[Problem, Any, np.random.Generator, Progress], Iterator[Step]]
     sample: str  # offered when the data does not fit
     # Where the window starts from other values than the defaults, for a first picture that can be read.

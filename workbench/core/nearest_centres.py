@@ -65,10 +65,10 @@ class Points:
     def search_blocks(self, count: int, centres: int) -> list[slice]:
         return blocks(count, min(50_000, CELLS_PER_BLOCK // (self._coarse.shape[1] + centres)))
 
-    def nearest(self, centres: Floats) -> Ints:
+    def nearest(self, centres: Floats, progress: Progress) -> Ints:
         form = self.search_form(centres)
         parts = self.search_blocks(len(self.x), len(centres))
-        return np.concatenate([self.search(block, centres, form)[0] for block in parts])
+        return np.concatenate(gather(lambda block: self.search(block, centres, form)[0], parts, progress))
 
     def squared_distances(self, centres: Floats, owners: Ints | None, progress: Progress) -> Floats:
         """From each row to its owner among the centres, or to the only centre."""
@@ -175,12 +175,9 @@ class Cells:
         means: Floats = self._points.origin + self._sums / np.maximum(self.sizes, 1)[:, None]
         return means
 
-    def squared_distances(self, centres: Floats) -> Floats:
-        return self._points.squared_distances(centres, self.owners, self._progress)
-
     def distortion(self, centres: Floats) -> float:
         centred = centres - self._points.origin
         total = self._points.scatter + self.sizes @ squared_norms(centred) - 2 * np.vdot(centred, self._sums)
         if total < 1e-6 * self._points.scatter:  # the difference above has lost too many digits
-            total = self.squared_distances(centres).sum()
+            total = self._points.squared_distances(centres, self.owners, self._progress).sum()
         return float(total)

@@ -1,13 +1,14 @@
 """Parameters are declared once; the form, validation and `--set` all read the declaration."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, Self
+from itertools import product
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from workbench.core.errors import Refusal
-from workbench.core.wording import listing, quoted
+from workbench.core.wording import listing, number, quoted
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Setting:
     rare: bool = False
     # Only reads a result, so changing it runs nothing.
     reading: bool = False
+    # Has an effect only while another parameter has one of these values.
+    only_with: tuple[str, tuple[str, ...]] | None = None
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         if self.limits:
@@ -35,7 +38,15 @@ class Setting:
         if not self.limits:
             return listing(list(self.choices), 12, "or")
         low, high = self.limits
-        return f"a {'whole ' * whole}number from {low:,} to {high:,}{', or none' * bool(self.unset)}"
+        return f"a {'whole ' * whole}number from {number(low)} to {number(high)}{', or none' * bool(self.unset)}"
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What is known of the data before it is prepared, and decides which choices make sense."""
+
+    features: int
+    is_distances: bool
 
 
 class Parameters(BaseModel):
@@ -47,7 +58,33 @@ class Parameters(BaseModel):
 
     @classmethod
     def is_whole(cls, name: str) -> bool:
-        return cls.model_fields[name].annotation is not float
+        kind = cls.model_fields[name].annotation
+        return float not in (kind, *get_args(kind))
+
+    def applies(self, name: str) -> bool:
+        condition = self.settings()[name].only_with
+        return condition is None or getattr(self, condition[0]) in condition[1]
+
+    def conflicts(self, outline: Outline) -> Iterator[str]:
+        """Why the choices make no sense together, or for such data."""
+        yield from ()
+
+    def objections(self, name: str, outline: Outline) -> dict[str, str]:
+        """The values of a choice that would make no sense now, each with the reason."""
+        options = {value: self.model_copy(update={name: value}) for value in self.settings()[name].choices}
+        return {value: reason for value, option in options.items() if (reason := next(option.conflicts(outline), ""))}
+
+    def fitted(self, outline: Outline, fixed: Collection[str] = ()) -> Self:
+        """With as few choices changed as it takes to make sense. If only `fixed` ones would do, it is refused."""
+        if not any(self.conflicts(outline)):
+            return self
+        free = {name: s.choices for name, s in self.settings().items() if s.choices and name not in fixed}
+        options = [self.model_copy(update=dict(zip(free, values, strict=True))) for values in product(*free.values())]
+        options.sort(key=lambda option: sum(getattr(option, name) != getattr(self, name) for name in free))
+        best = min(options, key=lambda option: len(list(option.conflicts(outline))))
+        for reason in best.conflicts(outline):
+            raise Refusal(reason)
+        return best
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """A copy with some values replaced. They may be typed text; a wrong one is refused by name."""
@@ -62,6 +99,10 @@ class Parameters(BaseModel):
             name = str(error.errors()[0]["loc"][0])
             allowed = settings[name].allowed(self.is_whole(name))
             raise Refusal(f"{name} must be {allowed}, not {quoted(str(changes[name]))}.") from None
+
+    def unattended(self) -> Self:
+        """For runs in a batch, where nobody can be asked for a click."""
+        return self
 
     def computed(self) -> tuple[object, ...]:
         """The values on which a run depends."""

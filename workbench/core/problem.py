@@ -19,6 +19,7 @@ class Feature:
     levels: Sequence[str] = ()
     is_date: bool = False
     edges: Sequence[str] = ()  # between the levels, where they are bins
+    one_hot_of: str | None = None  # the column, where this stands for one of its categories
 
     def in_file_units(self, value: float) -> float:
         return self.offset + self.scale * value
@@ -78,6 +79,18 @@ class Problem:
     @property
     def rows(self) -> int:
         return len(self.train) + len(self.test)
+
+    @property
+    def map_notes(self) -> tuple[str, ...]:
+        """For a method that needs coordinates."""
+        note = (
+            "Means need coordinates, so this ran on the map drawn from the distances, not on the distances themselves."
+        )
+        return () if self.distances is None else (note,)
+
+    def name(self, row: int) -> str:
+        """Of a training row."""
+        return self.data.row_name(self.train.rows[row])
 
     def in_file_units(self, point: Array) -> list[float]:
         return [feature.in_file_units(float(x)) for feature, x in zip(self.features, point, strict=True)]

@@ -68,5 +68,9 @@ def listing(items: Sequence[str], most: int = 6, joint: str = "and") -> str:
     return f"{', '.join(shown[:-1])} {joint} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def quoted(text: str, most: int = 40) -> str:
     return f"“{text}”" if len(text) <= most else f"“{text[: most - 1]}…”"

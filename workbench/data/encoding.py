@@ -33,9 +33,7 @@ class Encoder:
     edges: dict[str, Floats] = field(default_factory=dict)  # of the columns binned so far
 
     def encode(self, column: Column) -> Iterator[tuple[Feature, Array]]:
-        values = column.values[self.rows]
-        if column.missing:
-            values = self._filled(column, values)
+        values = self._filled(column)
         marks: list[str] = []
         if self.binning and not column.coded:
             edges = self.edges[column.name] = self.binning.edges(values[: self.training].astype(np.float64))
@@ -49,16 +47,15 @@ class Encoder:
         elif self.one_hot:
             for code, level in enumerate(column.levels):
                 self.progress.check()
-                yield (
-                    Feature(
-                        f"{column.name} {level}" if level[:1] in "≤>" else f"{column.name} = {level}", scale=1 / ONE_HOT
-                    ),
-                    (values == code) * ONE_HOT,
-                )
+                name = f"{column.name} {level}" if level[:1] in "≤>" else f"{column.name} = {level}"
+                yield Feature(name, scale=1 / ONE_HOT, one_hot_of=column.name), (values == code) * ONE_HOT
         else:
             yield Feature(column.name, levels=column.levels, edges=marks), values
 
-    def _filled(self, column: Column, values: Array) -> Array:
+    def _filled(self, column: Column) -> Array:
+        values = column.values[self.rows]
+        if not column.missing:
+            return values
         gaps = column.gaps()[self.rows]
         known = np.flatnonzero(~gaps[: self.training])
         if not len(known):
@@ -73,7 +70,8 @@ class Encoder:
         return filled
 
     def _scaled(self, column: Column, values: Floats) -> tuple[Feature, Array]:
-        fitted = values[: self.training]
+        """Moving a point by hand leaves the scale alone, so that only that point moves."""
+        fitted = (self._filled(column.unmoved) if column.unmoved else values)[: self.training]
         low, high = float(fitted.min()), float(fitted.max())
         largest = max(-low, high, np.abs(values[self.training :]).max(initial=0))
         if largest > LARGEST_VALUE or 0 < high - low < SMALLEST_SPREAD:

@@ -1,6 +1,6 @@
 """Points placed by hand. A painting is a frozen value: every stroke makes a new one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -68,9 +68,11 @@ class Painting:
     def without(self, erased: Mask) -> "Painting":
         return replace(self, points=self.points[~erased], classes=self.classes[~erased])
 
-    def with_point_at(self, row: int, place: Floats) -> "Painting":
+    def with_point_at(self, row: int, values: Mapping[str, float]) -> "Painting":
         points = self.points.copy()
-        points[row] = self._rounded(place[None])[0]
+        points[row] = self._rounded(
+            np.array([[values.get(*each) for each in zip(self.names, points[row], strict=False)]])
+        )[0]
         return replace(self, points=points)
 
     def dataset(self, progress: Progress) -> Dataset:

@@ -35,6 +35,7 @@ class Preparation:
     one_hot: bool = False  # methods that measure distances always get it
     binning: Binning | None = None
     testing: Testing = field(default_factory=Testing)
+    sample: int | None = None  # at most so many rows, drawn at random
     numbers_are_classes: bool = False  # however many different ones the target holds
 
 
@@ -54,7 +55,8 @@ class Preparer:
             raise Refusal("There are no points yet. Paint some.")
         self._columns = self._feature_columns()
         self._y, self._classes = self._target_classes(task)
-        self._rows, self._filled, self._dropped = self._usable_rows(task)
+        self._rows, self._gappy, self._dropped = self._usable_rows(task)
+        self._draw_sample()
         if task is Task.CLASSIFY:
             self._notes += rare_class_notes(self._y[self._rows], self._classes, self._testing)
 
@@ -129,8 +131,8 @@ class Preparer:
             self._notes.append(f"The numbers in {quoted(column.name)} are taken as {len(classes)} classes.")
         return y, classes
 
-    def _usable_rows(self, task: Task) -> tuple[Ints, int, int]:
-        """Also how many of them have a gap to fill, and how many rows were dropped."""
+    def _usable_rows(self, task: Task) -> tuple[Ints, Mask, int]:
+        """Also which rows have a gap, and how many rows were dropped."""
         data, missing = self._data, self._choices.missing
         usable = np.ones(data.rows, bool)
         if task is Task.CLUSTER and data.own_test_rows:
@@ -153,11 +155,15 @@ class Preparer:
             self._notes.append(f"{'Dropped' if missing == 'drop' else 'Filled in'} {ROWS.count(gaps)} with gaps.")
         if not usable.any():
             raise Refusal("Every row has a gap. Fill the gaps, or leave out the columns that have them.")
-        return (
-            np.flatnonzero(usable),
-            0 if missing == "drop" else gaps,
-            int(offered - np.count_nonzero(usable)),
-        )
+        return np.flatnonzero(usable), gappy, int(offered - np.count_nonzero(usable))
+
+    def _draw_sample(self) -> None:
+        """A data set's own test rows all stay."""
+        size, is_test = self._choices.sample, self._rows >= self._data.rows - self._data.own_test_rows
+        if size and size < len(pool := self._rows[~is_test]):
+            drawn = np.random.default_rng([self._seed, 2]).choice(pool, size, replace=False)
+            self._rows = np.concatenate([np.sort(drawn), self._rows[is_test]])
+            self._notes.append(f"A random sample of {size:,} of the {self._data.noun.count(len(pool))} is used.")
 
     def _encode(self, held: Mask) -> Problem:
         rows = np.concatenate([self._rows[~held], self._rows[held]])
@@ -168,26 +174,26 @@ class Preparer:
         classes = y[:training] if choices.missing == "fill-by-class" else None
         picked = slice(len(rows)) if in_order else rows
         encoder = Encoder(picked, training, choices.scale, self._one_hot, classes, choices.binning, self._progress)
-        distances, notes = self._given_distances(), self._notes
+        distances, notes = self._given_distances(rows), self._notes
         if distances is None:
             features, x = self._matrix(encoder, len(rows))
         else:
             x = classical_scaling(distances)
             features = tuple(Feature(f"Map direction {at + 1}") for at in range(x.shape[1]))
-            notes = [*notes, "The rows are placed on a map by classical scaling. Means are taken on that map."]
+            notes = [*notes, "The rows are placed on a map by classical scaling."]
         train, test = (Part(rows[part], x[part], y[part]) for part in (slice(training), slice(training, None)))
         return Problem(
-            self._data, features, train, test, choices.target, self._classes, tuple(notes), self._filled,
-            self._dropped, encoder.edges, distances,
+            self._data, features, train, test, choices.target, self._classes, tuple(notes),
+            int(self._gappy[rows].sum()), self._dropped, encoder.edges, distances,
         )  # fmt: skip
 
-    def _given_distances(self) -> Floats | None:
+    def _given_distances(self, rows: Ints) -> Floats | None:
         """With only some of its columns chosen, a table of distances is a table like any other."""
         if not self._data.is_distances or self._columns != list(self._data.columns[1:]):
             return None
         if self._takes is not Takes.DISTANCES:
             raise Unfit(f"This method needs features, and {self._data.name} holds only distances.")
-        return frozen(np.array([column.values for column in self._columns]))
+        return frozen(np.array([self._columns[row].values[rows] for row in rows]))
 
     def _matrix(self, encoder: Encoder, count: int) -> tuple[tuple[Feature, ...], Array]:
         data, columns, binning = self._data, self._columns, self._choices.binning

@@ -1,8 +1,15 @@
 """The one list of methods."""
 
+from workbench.methods.clustering.dbscan import DBSCAN
 from workbench.methods.clustering.hierarchical import HIERARCHICAL
+from workbench.methods.clustering.kcenter import KCENTER
 from workbench.methods.clustering.kmeans import KMEANS
+from workbench.methods.clustering.kmedians import KMEDIANS
+from workbench.methods.clustering.kmedoids import KMEDOIDS
+from workbench.methods.clustering.mixture import MIXTURE
 from workbench.methods.neighbours.match import MATCH
 from workbench.methods.trees.cart import CART
 
-METHODS = {method.id: method for method in (KMEANS, HIERARCHICAL, CART, MATCH)}
+METHODS = {
+    method.id: method for method in (KMEANS, KMEDIANS, KCENTER, KMEDOIDS, MIXTURE, HIERARCHICAL, DBSCAN, CART, MATCH)
+}

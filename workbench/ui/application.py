@@ -16,7 +16,8 @@ from workbench.core.errors import Refusal
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
 from workbench.ui.window import NAME, Window
-from workbench.workspace.workspace import Trouble, Workspace
+from workbench.workspace.trouble import Trouble
+from workbench.workspace.workspace import Workspace
 
 COLLECT_MILLISECONDS = 500
 

@@ -8,7 +8,7 @@ from workbench.core.progress import Progress
 from workbench.workspace.job import Job
 
 Result = TypeVar("Result")
-Lane = Literal["load", "export", "run", "preview"]
+Lane = Literal["load", "export", "run", "sweep", "preview"]
 
 
 class Crew:

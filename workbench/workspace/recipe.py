@@ -1,5 +1,6 @@
 """A recipe is the frozen value that determines a run."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from workbench.core.dataset import Dataset, Kind
 from workbench.core.method import Method, Takes, Task
 from workbench.core.offers import CentreEdit
-from workbench.core.parameters import Parameters
+from workbench.core.parameters import Outline, Parameters
 from workbench.data.preparation import Preparation, Scale
 from workbench.data.roles import default_features, default_target
 from workbench.data.testing import Testing
@@ -81,13 +82,24 @@ class Recipe:
         preparation = replace(own, target=target, features=tuple(name for name in features if name != target))
         return replace(self, preparation=preparation, edits=())
 
+    @property
+    def outline(self) -> Outline:
+        features = self.preparation.features
+        is_distances = self.data.is_distances and features == default_features(self.data, self.method.task, None)
+        binned = self.preparation.binning.bins if self.preparation.binning else 1
+        return Outline(sum(len(self.data.column(name).levels) or binned for name in features), is_distances)
+
+    def fitted(self, fixed: Collection[str] = ()) -> "Recipe":
+        """With choices that make sense together and for the data. Those that are `fixed` are refused, not changed."""
+        return replace(self, parameters=self.parameters.fitted(self.outline, fixed))
+
     def random(self) -> np.random.Generator:
         return np.random.default_rng([self.seed, METHOD_STREAM])
 
     @property
     def problem_key(self) -> tuple[object, ...]:
         """Equal for recipes whose prepared data is the same."""
-        seed = self.seed if self.method.task is Task.CLASSIFY else None
+        seed = self.seed if self.method.task is Task.CLASSIFY or self.preparation.sample else None
         return self.data, self.preparation, self.method.task, self.method.takes, seed
 
     @property

@@ -1,17 +1,23 @@
 """Data and runs as the command line reports them."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from workbench.core.arrays import Ints, Mask
+from workbench.core.cluster_scores import MOST_SILHOUETTE_ROWS, Agreement, SilhouetteSample
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Step
 from workbench.core.offers import Classifying, Clustering
+from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.data.writing import write_rows
 from workbench.workspace.run import Run
 from workbench.workspace.scores import score
+from workbench.workspace.sweep import Sweep
+
+NOISE = "noise"
 
 
 def describe(data: Dataset) -> dict[str, object]:
@@ -39,6 +45,8 @@ def summarise(run: Run) -> dict[str, object]:
         for each in score(run, step):
             accuracy, errors = each.confusion.accuracy, each.confusion.errors
             metrics |= {"accuracy": accuracy, "errors": errors} if each.is_unseen else {"train_accuracy": accuracy}
+    if isinstance(step, Clustering):
+        metrics |= _quality(run.problem, step)
     return {
         "method": run.recipe.method.id,
         "rows": run.problem.rows,
@@ -46,10 +54,29 @@ def summarise(run: Run) -> dict[str, object]:
         "target": run.problem.target,
         "steps": len(run.steps),
         "seconds": run.seconds,
-        "notes": [*run.recipe.data.notes, *run.problem.notes, *report.notes],
+        "notes": [*run.recipe.data.notes, *run.problem.notes, *step.notes(), *_silhouette_note(run.problem, step)],
         "metrics": metrics,
         "model": report.model,
     }
+
+
+def _quality(problem: Problem, step: Clustering) -> dict[str, float | None]:
+    clusters = step.clusters()
+    metrics = {"silhouette": SilhouetteSample.of(problem, step.distance, Progress()).mean(clusters)}
+    if agreement := Agreement.of(clusters, problem.train.y):
+        metrics |= {
+            name: getattr(agreement, name) for name in ("majority_accuracy", "impurity", "rand", "adjusted_rand")
+        }
+    return metrics
+
+
+def _silhouette_note(problem: Problem, step: Step) -> tuple[str, ...]:
+    is_sampled = isinstance(step, Clustering) and len(problem.train) > MOST_SILHOUETTE_ROWS
+    return (f"The silhouette is that of a random sample of {MOST_SILHOUETTE_ROWS:,} rows.",) * is_sampled
+
+
+def summarise_sweep(sweep: Sweep) -> dict[str, object]:
+    return {"suggested_k": sweep.suggestion, "elbow": sweep.elbow, "trials": [asdict(trial) for trial in sweep.trials]}
 
 
 def result_columns(run: Run, step: Step) -> list[Column]:
@@ -67,9 +94,10 @@ def result_columns(run: Run, step: Step) -> list[Column]:
 
     if isinstance(step, Clustering):
         clusters = step.clusters()
-        return [
-            column("cluster", [str(number + 1) for number in range(clusters.max() + 1)], (problem.train.rows, clusters))
-        ]
+        names = [str(number + 1) for number in range(clusters.max() + 1)]
+        if step.leaves_noise:
+            clusters, names = np.where(clusters < 0, len(names), clusters), [*names, NOISE]
+        return [column("cluster", names, (problem.train.rows, clusters))]
     if isinstance(step, Classifying):
         answers = [(each.rows, each.predicted) for each in score(run, step)]
         columns = [column("prediction", list(problem.classes), *answers)]

@@ -3,11 +3,14 @@
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Floats, Ints
+from workbench.core.dataset import Dataset
+from workbench.core.errors import Refusal
 from workbench.core.method import Step
 from workbench.core.offers import CentreEdit, Centres, Classifying
 from workbench.core.problem import Problem
@@ -27,6 +30,8 @@ class Run:
         self.steps: list[Step] = []
         # Under cross-validation: each training row's class as predicted when it was left out.
         self.validated: Ints | None = None
+        # After points were moved by hand: where the centres would have ended without that.
+        self.unmoved_centres: Floats | None = None
         self.seconds = 0.0
         self.complete = False
         self._known_steps: Sequence[Step] = ()
@@ -39,22 +44,33 @@ class Run:
         started, recipe = time.perf_counter(), self.recipe
         folds: tuple[int, Iterator[Problem]] = 0, iter(())
         if not hasattr(self, "problem") or recipe.preparation.testing.cross_validates:
-            method = recipe.method
-            preparer = Preparer(recipe.data, recipe.preparation, method.task, method.takes, recipe.seed, progress)
+            preparer = self._preparer(recipe.data, progress)
             self.problem, folds = getattr(self, "problem", None) or preparer.problem(), preparer.folds()
         if self._known_steps:
             steps = _edited(iter(self._known_steps), recipe.edits[-1], progress)
         else:
-            steps = self._unedited(self.problem, progress)
-            for edit in recipe.edits:
-                steps = _edited(steps, edit, progress)
+            steps = self._with_edits(self.problem, progress)
         for step in steps:
             progress.check()
             self.steps.append(step)
         if isinstance(last := self.steps[-1], Classifying):
             last.test_predictions()
+        if isinstance(last, Centres) and recipe.data.unmoved:
+            with suppress(Refusal):  # the move may be what made the run possible
+                unmoved = last_of(self._with_edits(self._preparer(recipe.data.unmoved, progress).problem(), progress))
+                self.unmoved_centres = unmoved.centres if isinstance(unmoved, Centres) else None
         self._cross_validate(*folds, progress)
         self.seconds, self.complete = time.perf_counter() - started, True
+
+    def _preparer(self, data: Dataset, progress: Progress) -> Preparer:
+        recipe = self.recipe
+        return Preparer(data, recipe.preparation, recipe.method.task, recipe.method.takes, recipe.seed, progress)
+
+    def _with_edits(self, problem: Problem, progress: Progress) -> Iterator[Step]:
+        steps = self._unedited(problem, progress)
+        for edit in self.recipe.edits:
+            steps = _edited(steps, edit, progress)
+        return steps
 
     def _unedited(self, problem: Problem, progress: Progress) -> Iterator[Step]:
         recipe = self.recipe
@@ -66,10 +82,14 @@ class Run:
         predicted = np.empty(self.recipe.data.rows, np.intp)
         for done, fold in enumerate(folds):
             progress.report(f"Testing fold {done + 1:,} of {count:,}", done / count)
-            (last,) = deque(self._unedited(fold, progress.quiet()), maxlen=1)
+            last = last_of(self._unedited(fold, progress.quiet()))
             assert isinstance(last, Classifying)
             predicted[fold.test.rows] = last.test_predictions()
         self.validated = predicted[self.problem.train.rows]
+
+
+def last_of(steps: Iterator[Step]) -> Step:
+    return deque(steps, maxlen=1)[0]
 
 
 def _adds_an_edit(recipe: Recipe, earlier: Recipe) -> bool:

@@ -45,7 +45,7 @@ class Runner:
             return Sight(self.recipe.data, self.recipe.preparation, lens, self._cache)
         run, complete, known = self.run, self.run.complete, len(self.run.steps)
         index = min(self.player.index + ahead, known - 1)
-        lens = lens if self.recipe.data is run.recipe.data else Lens()
+        lens = lens if self.recipe.data.original is run.recipe.data.original else Lens()
         return Moment(
             run.recipe.data, run.recipe.preparation, lens, self._cache, run, index, known, complete, self._readings
         )

@@ -4,16 +4,16 @@ It lives on the GUI thread, which calls `poll` to collect what the workers have 
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from workbench.core.arrays import Ints, Mask
 from workbench.core.dataset import Dataset
-from workbench.core.errors import Refusal, Unfit
+from workbench.core.errors import Refusal, TooManyRows, Unfit
 from workbench.core.method import Method
 from workbench.core.offers import CentreEdit
 from workbench.core.progress import Progress
@@ -31,20 +31,11 @@ from workbench.workspace.recipe import Recipe, suits
 from workbench.workspace.results import export_rows
 from workbench.workspace.run import Run, edits_before
 from workbench.workspace.runner import Runner
+from workbench.workspace.sweep import Sweep, sweep_key
+from workbench.workspace.trouble import Pane, Remedy, Trouble
 
-Pane = Literal["data", "model"]
-
-_SHOWN_LANES: tuple[Lane, ...] = ("load", "export", "run")
-
-
-@dataclass(frozen=True, eq=False)
-class Trouble:
-    """A problem in plain words, for the pane where it arose, with anything that one click would mend."""
-
-    pane: Pane
-    message: str
-    remedies: tuple[tuple[str, Callable[[], None]], ...] = ()
-    unread: tuple[Source, ReadOptions] | None = None  # what could not be read, which other options might mend
+_SHOWN_LANES: tuple[Lane, ...] = ("load", "export", "run", "sweep")
+OFFERED_SAMPLE = 10_000
 
 
 class Workspace:
@@ -58,6 +49,7 @@ class Workspace:
         self.trouble: Trouble | None = None
         self.remark = ""  # about the last thing done, until the next
         self.crew = Crew()
+        self.sweep: Sweep | None = None
         self._runner = Runner(self.crew, self._announce, self._refuse_run)
         self.player = self._runner.player
         self._parameters = {method: method.defaults.changed(method.opening) for method in self.methods}
@@ -151,6 +143,17 @@ class Workspace:
             except Refusal as refusal:
                 self._refuse("data", refusal)
 
+    def move_point(self, row: int, values: Mapping[str, float]) -> None:
+        """A painting keeps the move. Other data remembers where the point was."""
+        if isinstance(painting := self.source, Painting):
+            self.paint(painting.with_point_at(row, values))
+        elif recipe := self.recipe:
+            self._adopt(replace(recipe, data=recipe.data.with_row_moved(row, values)), "data", None)
+
+    def put_points_back(self) -> None:
+        if (recipe := self.recipe) and recipe.data.unmoved:
+            self._adopt(replace(recipe, data=recipe.data.unmoved), "data", None)
+
     def choose_tool(self, **changes: Any) -> None:
         self.easel = replace(self.easel, **changes)
         self._announce()
@@ -231,6 +234,12 @@ class Workspace:
         if self.recipe and self.recipe.edits:
             self._adopt(replace(self.recipe, edits=()), "model", self.recipe.edits[0].after_step)
 
+    def sweep_k(self, run: Run, largest: int) -> None:
+        """Trials already made for the same settings are kept."""
+        if self.recipe and sweep_key(run.recipe) == sweep_key(self.recipe):
+            self.sweep = Sweep(run, largest, self.sweep)
+            self.crew.start("sweep", self.sweep.execute, lambda _: None, partial(self._refuse, "model"))
+
     # Looking
 
     def look(self, **changes: Any) -> None:
@@ -242,7 +251,7 @@ class Workspace:
 
     def select_rows(self, data: Dataset, rows: Ints) -> None:
         """A picture of data that has since been replaced selects nothing."""
-        if self.recipe and data is self.recipe.data:
+        if self.recipe and data.original is self.recipe.data.original:
             chosen = np.zeros(data.rows, bool)
             chosen[rows] = True
             self.select(chosen)
@@ -269,7 +278,11 @@ class Workspace:
         self._adopt(recipe, pane, 0 if from_start else None)
 
     def _adopt(self, recipe: Recipe, pane: Pane, start_at: int | None) -> None:
-        if self.recipe and recipe.data is not self.recipe.data:
+        recipe = recipe.fitted()
+        if self.sweep and self.sweep.key != sweep_key(recipe):
+            self.crew.cancel("sweep")
+            self.sweep = None
+        if self.recipe and recipe.data.original is not self.recipe.data.original:
             self.lens = replace(self.lens, selection=None, sort=None, first_column=0)
         self._parameters[recipe.method], self._changed_in = recipe.parameters, pane
         self.trouble, self.remark = None, ""
@@ -282,7 +295,11 @@ class Workspace:
     def _refuse_run(self, refusal: Refusal) -> None:
         assert self.recipe
         sample, data, message = SAMPLES[self.recipe.method.sample], self.recipe.data, str(refusal)
-        offer = ((f"Try it on {sample.title}", partial(self.open, sample)),) if isinstance(refusal, Unfit) else ()
-        if offer and not any(suits(method, data) for method in self.methods):
+        offer: tuple[Remedy, ...] = ()
+        if isinstance(refusal, TooManyRows):
+            offer = ((f"Use a sample of {OFFERED_SAMPLE:,}", partial(self.prepare, sample=OFFERED_SAMPLE)),)
+        elif isinstance(refusal, Unfit):
+            offer = ((f"Try it on {sample.title}", partial(self.open, sample)),)
+        if isinstance(refusal, Unfit) and not any(suits(method, data) for method in self.methods):
             message = f"You can look through {data.name}, but none of the methods fits it. {message}"
         self.complain(Trouble(self._changed_in, message, offer) if data.rows else None)

@@ -2,25 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from workbench.core.agglomeration import LinkageFactory, agglomerate
-from workbench.core.arrays import Ints
-from workbench.core.average_linkage import average_of_distances, average_of_points
-from workbench.core.errors import Refusal, Unfit
+from workbench.core.arrays import Floats, Ints
+from workbench.core.distances import DISTANCE, Distances, check_table_fits, distance_conflicts
+from workbench.core.errors import Refusal
 from workbench.core.merge_log import MergeLog
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
-from workbench.core.offers import Merges
-from workbench.core.parameters import Parameters, Setting
+from workbench.core.offers import Measured, Merges
+from workbench.core.parameters import Outline, Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.ward_linkage import WardLinkage
 from workbench.core.wording import CLUSTERS, digits_apart, listing, number, tex
-
-LINKAGES: dict[str, LinkageFactory] = {"ward": WardLinkage, "average": average_of_points}
-MOST_ROWS_IN_A_TABLE = 25_000
+from workbench.methods.clustering.linkages import LINKAGES, Linkage
 
 
 class Hierarchical(Parameters):
@@ -28,36 +25,44 @@ class Hierarchical(Parameters):
         str,
         Setting(
             "Linkage",
-            "How far apart two clusters are. Ward: how much merging them adds to the squared error."
-            " Average: the mean distance between their points.",
-            choices={"ward": "Ward", "average": "Average"},
+            "\n".join(
+                ["How far apart two clusters are.", *(f"{each.name}: {each.measures}." for each in LINKAGES.values())]
+            ),
+            choices={id: each.name for id, each in LINKAGES.items()},
         ),
     ] = "ward"
-    distance: Annotated[str, Setting("Distance", "How far apart two rows are.", choices={"euclidean": "Euclidean"})] = (
-        "euclidean"
-    )
+    t: Annotated[
+        int,
+        Setting(
+            "Points, t",
+            "How many points of each cluster must be near the other. With 1 this is single linkage.",
+            limits=(1, 1000),
+            slider=20,
+            only_with=("linkage", ("robust",)),
+        ),
+    ] = 10
+    distance: Annotated[str, DISTANCE] = "euclidean"
     k: Annotated[
         int,
         Setting("Clusters, k", "Where the dendrogram is cut.", limits=(1, 10_000_000), slider=12, reading=True),
     ] = 3
 
+    def conflicts(self, outline: Outline) -> Iterator[str]:
+        yield from distance_conflicts(self.distance, outline)
+        if LINKAGES[self.linkage].needs_means and self.distance != "euclidean":
+            yield f"{LINKAGES[self.linkage].name} linkage needs Euclidean distance."
+
 
 def hierarchical(
     problem: Problem, parameters: Hierarchical, random: np.random.Generator, progress: Progress
 ) -> Iterator[Step]:
-    rows = len(problem.train)
+    rows, kind = len(problem.train), LINKAGES[parameters.linkage]
     if rows < 2:
         raise Refusal("Merging needs at least 2 rows, and there is only 1.")
-    if parameters.linkage != "ward" and rows > MOST_ROWS_IN_A_TABLE:
-        raise Unfit(
-            f"Average linkage keeps every distance in memory and takes at most {MOST_ROWS_IN_A_TABLE:,} rows,"
-            f" not {rows:,}. Ward's linkage has no such limit."
-        )
-    if problem.distances is not None and parameters.linkage == "average":
-        log = agglomerate(problem.distances, average_of_distances, progress)
-    else:
-        log = agglomerate(problem.train.x, LINKAGES[parameters.linkage], progress)
-    setup = Setup(problem, log, parameters.linkage)
+    if kind.needs_table:
+        check_table_fits(rows, f"{kind.name} linkage")
+    linkage = kind(Distances.of(problem, parameters.distance), parameters.t)
+    setup = Setup(problem, linkage.merge(progress), linkage)
     yield Apart(setup, 0)
     for merged in range(1, rows):
         yield Merged(setup, merged)
@@ -68,7 +73,7 @@ def hierarchical(
 class Setup:
     problem: Problem
     log: MergeLog
-    linkage: str
+    linkage: Linkage
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -82,6 +87,26 @@ class HierarchyStep(Merges):
     @property
     def log(self) -> MergeLog:
         return self.setup.log
+
+    @property
+    def distance(self) -> str:
+        return self.setup.linkage.distances.name
+
+    @property
+    def _definition(self) -> str:
+        return f"d(A, B) = {self.setup.linkage.definition}"
+
+    def measured(self) -> Measured:
+        return self.setup.linkage.measured(self.log, self.merged - 1)
+
+    def heights_between(self, nodes: Ints) -> Floats:
+        members, table = [self.log.members(node) for node in nodes], np.zeros((len(nodes), len(nodes)))
+        for a, b in combinations(range(len(nodes)), 2):
+            table[a, b] = table[b, a] = self.setup.linkage.height(members[a], members[b])
+        return table
+
+    def notes(self) -> tuple[str, ...]:
+        return self.setup.linkage.distances.notes(self.setup.problem)
 
     def read(self, parameters: Hierarchical) -> Self:
         if parameters.k > self.log.leaves:
@@ -104,7 +129,7 @@ class Apart(HierarchyStep):
 
     def explain(self) -> Explanation:
         rows = self.setup.problem.data.noun.count(self.log.leaves)
-        return Explanation(f"Each of the {rows} starts as a cluster of its own.", _DEFINITIONS[self.setup.linkage])
+        return Explanation(f"Each of the {rows} starts as a cluster of its own.", self._definition)
 
 
 class Merged(HierarchyStep):
@@ -114,25 +139,22 @@ class Merged(HierarchyStep):
     is_merge = True
 
     def _name(self, node: int) -> str:
-        problem = self.setup.problem
-        if node < self.log.leaves:
-            return problem.data.row_name(problem.train.rows[node])
-        return f"a cluster of {self.log.sizes[node]:,}"
+        return self.setup.problem.name(node) if node < self.log.leaves else f"a cluster of {self.log.sizes[node]:,}"
 
     def explain(self) -> Explanation:
-        pair, height = self.log.pairs[self.merged - 1], self.log.heights[self.merged - 1]
-        a, b = self.log.sizes[pair].tolist()
-        left = self.log.leaves - self.merged
+        log, linkage = self.log, self.setup.linkage
+        pair, height, left = log.pairs[self.merged - 1], log.heights[self.merged - 1], log.leaves - self.merged
+        a, b = log.sizes[pair].tolist()
+        measures = "their distance" if a == b == 1 else linkage.measures.replace(" t ", f" {linkage.t} ")
+        ending = f"{CLUSTERS.count(left)} {'is' if left == 1 else 'are'} left."
+        if self.merged - 1 in log.inversions:
+            ending = "That is lower than the merge that made one of them: an inversion."
         sentence = (
-            f"The closest pair, {self._name(pair[0])} and {self._name(pair[1])}, merges at height {number(height)}."
-            f" {CLUSTERS.count(left)} {'is' if left == 1 else 'are'} left."
+            f"Closest are {self._name(pair[0])} and {self._name(pair[1])}, at {number(height)}, {measures}. {ending}"
         )
-        if self.setup.linkage == "ward":
-            apart = height / np.sqrt(2 * a * b / (a + b))
-            worked = rf"\sqrt{{\frac{{2 \cdot {tex(a)} \cdot {tex(b)}}}{{{tex(a)} + {tex(b)}}}}} \cdot {tex(apart)}"
-        else:
-            worked = rf"\frac{{{tex(height * a * b)}}}{{{tex(a)} \cdot {tex(b)}}}"
-        return Explanation(sentence, f"{_DEFINITIONS[self.setup.linkage]} = {worked} = {tex(height)}")
+        return Explanation(
+            sentence, " = ".join(filter(None, (self._definition, linkage.worked(height, a, b), tex(height))))
+        )
 
 
 class Cut(HierarchyStep):
@@ -145,21 +167,18 @@ class Cut(HierarchyStep):
         kept = log.leaves - self.cut
         sizes = [f"{size:,}" for size in np.sort(log.sizes[log.standing(kept)])[::-1][:7]]
         held = f", of {listing(sizes)} {noun.many}" if self.cut <= 6 else ""
-        low = log.heights[kept - 1] if kept else 0
+        low, advice = log.heights[:kept].max(initial=0), "Drag the line to cut elsewhere."
         if self.cut == 1:
             formula = rf"h \geq {tex(low)}"
-        else:
+        elif low < log.heights[kept]:
             digits = digits_apart(low, log.heights[kept])
-            between = rf"{tex(low, digits)} \leq h < {tex(log.heights[kept], digits)}"
-            formula = between if low < log.heights[kept] else f"h = {tex(low)}"
-        sentence = f"The cut leaves {CLUSTERS.count(self.cut)}{held}. Drag the line to cut elsewhere."
+            formula = rf"{tex(low, digits)} \leq h < {tex(log.heights[kept], digits)}"
+        else:
+            formula = rf"{tex(log.leaves)} - {tex(kept)} \text{{ merges}}"
+            advice = "No level line gives that many, so the last merges are undone in their order."
+        sentence = f"The cut leaves {CLUSTERS.count(self.cut)}{held}. {advice}"
         return Explanation(sentence, rf"{formula} \quad\Rightarrow\quad k = {tex(self.cut)}")
 
-
-_DEFINITIONS = {
-    "ward": r"d(A, B) = \sqrt{\frac{2\,|A|\,|B|}{|A| + |B|}} \; \| \mu_A - \mu_B \|",
-    "average": r"d(A, B) = \frac{1}{|A|\,|B|} \sum_{a \in A} \sum_{b \in B} \| a - b \|",
-}
 
 HIERARCHICAL = Method(
     id="hierarchical",
@@ -168,7 +187,7 @@ HIERARCHICAL = Method(
     task=Task.CLUSTER,
     takes=Takes.DISTANCES,
     defaults=Hierarchical(),
-    pseudo_code=(
+    pseudo_code=lambda _: (
         "Make each point a cluster",
         "While several are left:",
         "  Merge the two closest clusters",

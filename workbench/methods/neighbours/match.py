@@ -135,7 +135,7 @@ MATCH = Method(
     task=Task.CLASSIFY,
     takes=Takes.IMAGES,
     defaults=Match(),
-    pseudo_code=(
+    pseudo_code=lambda _: (
         "For each test image:",
         "  Score every training image, and take the label of the best",
         "Count the mistakes",

@@ -174,7 +174,7 @@ CART = Method(
     task=Task.CLASSIFY,
     takes=Takes.COLUMNS,
     defaults=Cart(),
-    pseudo_code=(
+    pseudo_code=lambda _: (
         "Put all rows in one leaf",
         "For each mixed leaf:",
         "  Split it by the test that lowers impurity most",

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLayout, QScrollArea, QWidget
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
 from workbench.ui.controls import Button, clear, column, holder, label, release_focus, row
-from workbench.workspace.workspace import Pane, Trouble, Workspace
+from workbench.workspace.trouble import Pane, Trouble
+from workbench.workspace.workspace import Workspace
 
 AdjustReading = Callable[[tuple[Source, ReadOptions]], None]
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints, blocks, middle_row, squared_norms
+from workbench.core.distances import Distances
 from workbench.core.parallel import gather
 from workbench.core.progress import Progress
 
@@ -15,17 +16,17 @@ NEIGHBOURS_TRIED = (6, 24, 192)
 class WardLinkage:
     """The height of a merge is sqrt(2 |A| |B| / (|A| + |B|)) times the distance between the means."""
 
-    def __init__(self, x: Array, rows: Ints, sizes: Floats, progress: Progress) -> None:
-        self._means, self._sizes, self._progress = x[rows] - middle_row(x), sizes, progress
+    def __init__(self, distances: Distances, sizes: Floats, progress: Progress) -> None:
+        self.means, self._sizes, self._progress = distances.points - middle_row(distances.points), sizes, progress
 
     def merge(self, first: Ints, second: Ints) -> None:
         self._sizes[first] += self._sizes[second]
         share = self._sizes[second] / self._sizes[first]
-        self._means[first] += (self._means[second] - self._means[first]) * share[:, None]
+        self.means[first] += (self.means[second] - self.means[first]) * share[:, None]
 
     def nearest(self, slots: Ints, live: Ints) -> tuple[Ints, Floats]:
         partners = np.full(len(slots), -1)
-        means = self._means.take(live, axis=0)
+        means = self.means.take(live, axis=0)
         many = len(slots) >= FEWEST_TREE_SEARCHES and len(slots) * len(live) >= FEWEST_TREE_PAIRS
         if many and means.shape[1] <= MOST_TREE_DIMENSIONS:
             self._search_tree(slots, live, means, partners)
@@ -33,7 +34,7 @@ class WardLinkage:
         if len(unsettled):
             partners[unsettled] = self._search_all(slots[unsettled], live, means)
         # One formula for every height, so that both clusters of a pair see exactly the same one.
-        squares = squared_norms(self._means[slots] - self._means[partners])
+        squares = squared_norms(self.means[slots] - self.means[partners])
         return partners, np.sqrt(squares * _weight(self._sizes[slots], self._sizes[partners]))
 
     def _search_tree(self, slots: Ints, live: Ints, means: Floats, partners: Ints) -> None:
@@ -46,7 +47,7 @@ class WardLinkage:
         def search(job: tuple[Ints, int]) -> None:
             at, count = job
             asking = slots[at]
-            distances, found = map(np.asarray, tree.query(self._means[asking], count))
+            distances, found = map(np.asarray, tree.query(self.means[asking], count))
             found, sizes = live[found], self._sizes[asking]
             costs = distances**2 * _weight(sizes[:, None], self._sizes[found])
             costs[found == asking[:, None]] = np.inf

@@ -1,0 +1,1 @@
+"""From distances to the merges of a hierarchical clustering."""

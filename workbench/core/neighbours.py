@@ -1,0 +1,115 @@
+"""Exact nearest neighbours under any distance: by a k-d tree in few dimensions, else by measuring everything."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints, blocks, run_starts
+from workbench.core.distances import Distances
+from workbench.core.parallel import stream
+from workbench.core.progress import Progress
+
+Result = TypeVar("Result")
+
+MOST_TREE_DIMENSIONS = 10
+FEWEST_TREE_PAIRS = 2**16
+
+
+def _suits_a_tree(distances: Distances) -> bool:
+    return distances.is_norm and distances.points.shape[1] <= MOST_TREE_DIMENSIONS
+
+
+class Neighbours:
+    """Searches among some of the rows, which should all differ: a tree cannot split equal ones."""
+
+    def __init__(self, distances: Distances, among: Ints, progress: Progress) -> None:
+        from scipy.spatial import KDTree
+
+        self._distances, self._among, self._progress, self._tree = distances, among, progress, None
+        if _suits_a_tree(distances):
+            points = distances.points.take(among, axis=0)
+            self._tree = KDTree(points, 8 + 4 * points.shape[1], compact_nodes=False, balanced_tree=False)
+
+    @property
+    def local_order(self) -> Ints:
+        """The rows with near ones side by side, in which order they are quickest to search for."""
+        return self._among if self._tree is None else self._among[self._tree.indices]
+
+    def each(
+        self, use: Callable[[slice, Ints, Floats], Result], rows: Ints, count: int, within: float = np.inf
+    ) -> Iterator[Result]:
+        """Calls `use` in the pool with a part of the rows, their nearest, and how far those are, nearest first.
+
+        A neighbour that is not `within` reach may be any row, said to be infinitely far.
+        """
+        distances, among, tree, count = self._distances, self._among, self._tree, min(count, len(self._among))
+        others = slice(None) if np.array_equal(among, np.arange(len(distances))) else among
+
+        def search(part: slice) -> tuple[float, Result]:
+            if tree is None:
+                table = distances.between(rows[part], others)
+                found = np.argpartition(table, count - 1)[:, :count]
+                found = np.take_along_axis(found, np.take_along_axis(table, found, 1).argsort(kind="stable"), 1)
+                apart = np.take_along_axis(table, found, 1)
+            else:
+                reach = distances.to_norm(within) * (1 + 1e-9) + 1e-150  # the tree leaves out what is exactly so far
+                points = distances.points.take(rows[part], axis=0)
+                norms, places = tree.query(points, count, p=distances.power, distance_upper_bound=reach)
+                apart, found = distances.from_norm(np.reshape(norms, (-1, count))), np.reshape(places, (-1, count))
+            return part.stop / len(rows), use(part, among.take(found, mode="clip"), apart)
+
+        if tree is None:
+            parts = distances.blocks(len(rows), len(among))
+        else:
+            parts = blocks(len(rows), 2**16 // (count + 8) // max(1, distances.points.shape[1] - 2) ** 2)
+        for done, result in stream(search, parts, self._progress):
+            self._progress.report("Finding neighbours", done)
+            yield result
+
+    def nearest(self, rows: Ints, count: int, within: float = np.inf) -> tuple[Ints, Floats]:
+        found, apart = zip(*self.each(lambda _, *lists: lists, rows, count, within), strict=True)
+        return np.concatenate(found), np.concatenate(apart)
+
+
+def nearest_outsiders(
+    distances: Distances, groups: Ints, asking: Ints, among: Ints, progress: Progress, within: float = np.inf
+) -> tuple[Ints, Floats]:
+    """For each of the asking rows, which are `among` the others, the nearest in another group, and how far it is.
+
+    A tree cannot skip a row's own group. So the groups are halved again and again, and each half searches the other.
+    """
+    found, apart = np.zeros(len(groups), np.intp), np.full(len(groups), np.inf)
+    is_asking = np.zeros(len(groups), bool)
+    is_asking[asking] = True
+
+    def offer(rows: Ints, partners: Ints, lengths: Floats) -> None:
+        nearer = lengths < apart[rows]
+        found[rows[nearer]], apart[rows[nearer]] = partners[nearer], lengths[nearer]
+
+    def measure(job: tuple[Ints, Ints]) -> None:
+        rows, others = job
+        table = distances.between(rows, slice(None) if len(others) == len(groups) else others)
+        others = np.arange(len(groups)) if len(others) == len(groups) else others
+        np.putmask(table, groups[rows, None] == groups[others], np.inf)
+        offer(rows, others[table.argmin(axis=1)], table.min(axis=1))
+
+    pending = [among[np.argsort(groups[among], kind="stable")]]
+    while pending:
+        rows = pending.pop()
+        askers, starts = rows[is_asking[rows]], run_starts(groups[rows])[1:]
+        if not len(askers) or not len(starts):
+            continue
+        if len(askers) * len(rows) < FEWEST_TREE_PAIRS or not _suits_a_tree(distances):
+            jobs = [(askers[part], rows) for part in distances.blocks(len(askers), len(rows))]
+            for done, _ in enumerate(stream(measure, jobs, progress)):
+                progress.report("Finding neighbours", done / len(jobs))
+            continue
+        halves = np.split(rows, [starts[np.abs(starts - len(rows) / 2).argmin()]])
+        pending += halves
+        for half, other in (halves, halves[::-1]):
+            if len(askers := half[is_asking[half]]):
+                reach = min(within, apart[askers].max())
+                partners, lengths = Neighbours(distances, other, progress.quiet()).nearest(askers, 1, reach)
+                offer(askers, partners[:, 0], lengths[:, 0])
+    return found[asking], apart[asking]
