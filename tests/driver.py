@@ -132,7 +132,7 @@ class Driver:
         self.click(features, QPointF(features.visualRect(features.ticks.index(at)).center()))
 
     def show_view(self, title):
-        at = [view.title for view in self.stage.offered].index(title)
+        at = [view.title for view in self.stage.tabs.views].index(title)
         self.click(self.stage.tabs, QPointF(self.stage.tabs.tabRect(at).center()))
 
     def open(self, source):

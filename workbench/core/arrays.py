@@ -19,6 +19,10 @@ def frozen(array: A) -> A:
     return array
 
 
+def how_many(mask: Array) -> int:
+    return int(np.count_nonzero(mask))
+
+
 def blocks(count: int, size: int) -> list[slice]:
     size = max(1, size)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]

@@ -34,8 +34,7 @@ class Groups:
         def add_up(part: slice) -> Floats:
             size = part.stop - part.start
             members = csc_array((np.ones(size), places[part], np.arange(size + 1)), shape=(count, size))
-            sums: Floats = members @ (x[rows[part]] - origin)
-            return sums
+            return np.asarray(members @ (x[rows[part]] - origin))
 
         means = sum(stream(add_up, parts, progress), np.zeros((count, x.shape[1]))) / sizes[:, None]
         within = gather(lambda part: squared_norms(x[rows[part]] - origin - means[places[part]]).sum(), parts, progress)

@@ -126,6 +126,7 @@ class Distances:
         if self.name == "given":
             return np.positive(first[:, others], out=out)
         second = self.points[others]
+        table: Array
         if self.power == 1:
             table = cdist(first, second, "cityblock", out=out)
         elif first.shape[1] <= MOST_COLUMNS_SUBTRACTED:

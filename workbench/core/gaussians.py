@@ -1,4 +1,4 @@
-"""Gaussian mixtures. A log density is linear in the products 1, x and x xᵀ, so both of EM's steps are matrix products."""
+"""Gaussian mixtures. A log density is linear in 1, x and x xᵀ, so both of EM's steps are matrix products."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ OUTERMOST_TRIED = 128
 
 def geometric_median(points: Floats, start: Floats, progress: Progress) -> Floats:
     """Weiszfeld's iteration, with Vardi and Zhang's rule for when it stands on a point. No pass raises the sum."""
-    count, columns = points.shape
+    columns = points.shape[1]
     if columns == 1:
         median: Floats = np.median(points, axis=0)
         return median
@@ -23,7 +23,7 @@ def geometric_median(points: Floats, start: Floats, progress: Progress) -> Float
         step, nearest = _weiszfeld_step(offsets, moved)
         # Towards a median that is one of the points the steps only shrink, so try that point itself.
         if iteration % 8 == 7 and _weiszfeld_step(offsets, offsets[:, nearest])[0] is None:
-            return points[nearest].copy()
+            return np.array(points[nearest])
         if step is None:
             break
         moved = moved + stride * step

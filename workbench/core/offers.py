@@ -39,6 +39,11 @@ class Optimising(Step):
     @abstractmethod
     def objective_name(self) -> str: ...
 
+    @property
+    def is_raised(self) -> bool:
+        """Rather than lowered."""
+        return False
+
 
 @dataclass(frozen=True)
 class CentreEdit:

@@ -26,6 +26,8 @@ class Setting:
     rare: bool = False
     # Only reads a result, so changing it runs nothing.
     reading: bool = False
+    # Its value means nothing for other data, as a length does not.
+    for_one_data_set: bool = False
     # Has an effect only while another parameter has one of these values.
     only_with: tuple[str, tuple[str, ...]] | None = None
 
@@ -103,6 +105,9 @@ class Parameters(BaseModel):
     def unattended(self) -> Self:
         """For runs in a batch, where nobody can be asked for a click."""
         return self
+
+    def for_other_data(self) -> Self:
+        return self.changed({name: None for name, setting in self.settings().items() if setting.for_one_data_set})
 
     def computed(self) -> tuple[object, ...]:
         """The values on which a run depends."""

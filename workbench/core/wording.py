@@ -68,6 +68,11 @@ def listing(items: Sequence[str], most: int = 6, joint: str = "and") -> str:
     return f"{', '.join(shown[:-1])} {joint} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
+def ordinal(count: int) -> str:
+    ending = "th" if count % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(count % 10, "th")
+    return f"{count:,}{ending}"
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

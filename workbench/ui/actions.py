@@ -78,6 +78,7 @@ def actions(shell: Shell, workspace: Workspace, stage: Stage, files: Files) -> l
         of_view("&Edit", "&Choose the next centre (Shift and arrows move it)", "C", "next centre"),
         of_view("&Edit", "&Remove the centre", "Del Backspace", "remove centre"),
         of_view("&Edit", "&Discard changes to the centres", "", "discard edits"),
+        Action("&Edit", "Put moved points &back", "", workspace.put_points_back),
         Action("&Edit", "Cancel the work, or clear the &selection", "Esc", escape, starts_group=True),
         *(
             Action(
@@ -94,19 +95,19 @@ def actions(shell: Shell, workspace: Workspace, stage: Stage, files: Files) -> l
         Action("&Play", "Step &back", "Left", partial(player.step, -1)),
         Action("&Play", "F&irst step", "Home", partial(player.seek, 0)),
         Action("&Play", "&Last step", "End", player.to_end),
-        of_view("&Play", "&Next pair listed", "Down", "next pair", starts_group=True),
-        of_view("&Play", "P&revious pair listed", "Up", "previous pair"),
+        of_view("&Play", "&Next in the list, or lower the line", "Down", "down", starts_group=True),
+        of_view("&Play", "P&revious in the list, or raise the line", "Up", "up"),
         Action("&Play", "F&aster", "]", partial(player.change_speed, 1), starts_group=True),
         Action("&Play", "&Slower", "[", partial(player.change_speed, -1)),
         *(
             Action(
-                "&View",
-                f"{name} view",
+                "&View/&Tab",
+                f"Tab &{at + 1}",
                 f"Ctrl+{at + 1}",
                 partial(stage.tabs.setCurrentIndex, at),
                 partial(stage.tabs.isTabEnabled, at),
             )
-            for at, name in enumerate(("&First", "&Second", "&Third", "Fou&rth", "Fift&h"))
+            for at in range(9)
         ),
         of_view("&View", "Zoom &in", "+ =", "zoom in", starts_group=True),
         of_view("&View", "Zoom &out", "-", "zoom out"),

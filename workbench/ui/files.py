@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Pasted, Source
 from workbench.ui.reading_dialog import ReadingDialog
-from workbench.workspace.workspace import Trouble, Workspace
+from workbench.workspace.trouble import Trouble
+from workbench.workspace.workspace import Workspace
 
 MOST_RECENT = 8
 PATTERNS = "*.csv *.tsv *.txt *.tab *.dat *.data *.xlsx *.xlsm *.xls *.ods *.arff *.npy *.npz *ubyte *.gz *.zip"

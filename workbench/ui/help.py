@@ -12,7 +12,7 @@ from workbench.ui.actions import Action
 from workbench.ui.controls import Button, column, label, row
 
 MOUSE = (
-    ("Drag", "Pan; move a centre or the cut line"),
+    ("Drag", "Pan; move a centre, a point or a line"),
     ("Scroll", "Zoom"),
     ("Click", "Select a point, branch, node or cell"),
     ("Shift and drag", "Select points"),
@@ -46,6 +46,7 @@ def _dialog(parent: QWidget, title: str, content: QLayout) -> QDialog:
 def keys_page(parent: QWidget, actions: Iterable[Action]) -> QDialog:
     native = QKeySequence.SequenceFormat.NativeText
     keys = [(QKeySequence(a.keys.split()[0]).toString(native), a.text.replace("&", "")) for a in actions if a.keys]
+    keys = [(key, text) for key, text in keys if not text.startswith("Tab ")] + [("Ctrl+1 to 9", "Choose a view")]
     entries = [*keys, *MOUSE]
     half = (len(entries) + 1) // 2
     return _dialog(parent, "Keys and mouse", row(_table(entries[:half]), _table(entries[half:]), spacing=32))

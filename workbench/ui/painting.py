@@ -18,6 +18,12 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 SMALLEST_TYPE = 10
+ARROWS: dict[int, QPointF] = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
 
 
 def pen(ink: QColor | str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
@@ -114,6 +120,19 @@ def draw_tag(painter: QPainter, centre: QPointF, text: str, within: QRectF, size
     painter.setBrush(colour(theme().text))
     painter.drawRoundedRect(box, 6, 6)
     draw_text(painter, box, text, theme().surface, size, True)
+
+
+def tile_boxes(room: QRectF, count: int, aspect: float) -> list[QRectF]:
+    """So many boxes, as large as will fit, each `aspect` times as high as wide."""
+
+    def width(columns: int) -> float:
+        return min(room.width() / columns, room.height() / -(-count // columns) / aspect)
+
+    columns = max(range(1, count + 1), key=width, default=1)
+    side = width(columns) if count else 0
+    left, top = room.center().x() - side * columns / 2, room.center().y() - side * aspect * -(-count // columns) / 2
+    corners = ((left + at % columns * side, top + at // columns * side * aspect) for at in range(count))
+    return [QRectF(x + 3, y + 3, side - 6, side * aspect - 6) for x, y in corners]
 
 
 def draw_band(painter: QPainter, band: QRectF | None) -> None:

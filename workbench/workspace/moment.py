@@ -39,6 +39,7 @@ class Lens:
 
     axes: Axes = None
     colour_by_class: bool = False
+    beside: str | None = None  # the panel next to the main picture; None leaves the choice to the view
     selection: Selection | None = None
     sort: tuple[int, bool] | None = None  # the table's column, and whether it descends
     first_column: int = 0  # about where the summaries of the columns are scrolled to

@@ -15,7 +15,7 @@ from workbench.data.testing import Testing
 
 # Keeps a method's random numbers apart from those of the split. Any other number would do; with this one, the
 # k-means that a newcomer sees first starts far enough from its answer for the centres to be seen moving.
-METHOD_STREAM = 68
+METHOD_STREAM = 31
 
 
 @dataclass(frozen=True)

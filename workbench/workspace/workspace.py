@@ -270,6 +270,7 @@ class Workspace:
         preferred = (self.recipe.method, *self.methods) if self.recipe else self.methods
         method = next((method for method in preferred if suits(method, data)), preferred[0])
         self.lens = Lens()
+        self._parameters = {each: chosen.for_other_data() for each, chosen in self._parameters.items()}
         self._adopt(replace(Recipe.default(data, method), parameters=self._parameters[method]), "model", start_at)
 
     def _change(self, recipe: Recipe, pane: Pane) -> None:

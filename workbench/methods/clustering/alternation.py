@@ -132,5 +132,6 @@ class Refilled(Moving):
         return Explanation(
             f"{capital(goal.centre.one)} {self.numbers[self.empty] + 1} was left empty, with no {noun.many} to move"
             f" towards. It jumps to {goal.problem.name(self.row)}, the {noun.one} farthest from any {goal.centre.one}.",
-            rf"\max_i \, \min_j \, {goal.norm % 'j'} = {tex(self.cost ** (1 / goal.power))} \qquad {self._centre(self.empty)}",
+            rf"\max_i \, \min_j \, {goal.norm % 'j'} = {tex(self.cost ** (1 / goal.power))}"
+            rf" \qquad {self._centre(self.empty)}",
         )

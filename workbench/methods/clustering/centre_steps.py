@@ -60,6 +60,10 @@ class CentresStep(Centres):
         return self.goal.name
 
     @property
+    def is_raised(self) -> bool:
+        return self.goal.is_raised
+
+    @property
     def value(self) -> float:
         assert self.objective is not None, "it exists once the rows are assigned"
         return self.objective

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Annotated, ClassVar
 
 import numpy as np
 
-from workbench.core.arrays import Ints, spread_sample
+from workbench.core.arrays import Ints, how_many, spread_sample
 from workbench.core.density import Spread, spread_clusters
 from workbench.core.distances import DISTANCE, Distances, distance_conflicts
 from workbench.core.errors import Refusal
@@ -28,6 +29,7 @@ class Dbscan(Parameters):
             "How near a neighbour is, after scaling. Left empty, it is put at the bend of the distance curve.",
             limits=(0, 1e100),
             unset="Auto",
+            for_one_data_set=True,
         ),
     ] = None
     min_points: Annotated[
@@ -50,7 +52,7 @@ def dbscan(problem: Problem, parameters: Dbscan, random: np.random.Generator, pr
     spread = spread_clusters(distances, parameters.eps, least, progress)
     setup, first_waves = Setup(problem, distances, spread, parameters), spread.first_waves.tolist()
     yield Counted(setup, -1)
-    for first, stop in zip(first_waves, first_waves[1:], strict=False):
+    for first, stop in pairwise(first_waves):
         yield Seeded(setup, first)
         for wave in range(first + 1, stop):
             yield Reached(setup, wave)
@@ -99,7 +101,7 @@ class DensityStep(Density):
 
     def _neighbourhood(self, row: int) -> str:
         """The count within reach of a core row, worked out."""
-        count = np.count_nonzero(self.setup.distances.between(np.array([row])) <= self.spread.radius * (1 + 1e-12))
+        count = how_many(self.setup.distances.between(np.array([row])) <= self.spread.radius * (1 + 1e-12))
         near = rf"|\{{ y : d(x, y) \leq {tex(self.spread.radius)} \}}|"
         return (
             rf"|N_\varepsilon(x)| = {near} = {tex(count)} {'<' if count < self.least else _AT_LEAST} {tex(self.least)}"
@@ -118,7 +120,7 @@ class Counted(DensityStep):
         """A row that is only just a core point, or failing that the one that comes nearest."""
         rows = spread_sample(np.arange(len(self.spread.reach)), 10_000)
         reach = self.spread.reach[rows]
-        found: Ints = rows[np.abs(reach - 0.85 * self.spread.radius).argmin(keepdims=True)]
+        found: Ints = rows[np.abs(reach - 0.85 * self.spread.radius).argmin(0, keepdims=True)]
         return found
 
     def explain(self) -> Explanation:
@@ -159,7 +161,7 @@ class Reached(DensityStep):
         spread = self.spread
         joined = np.flatnonzero(spread.waves == self.wave)
         cluster, cores = spread.clusters[joined[0]], int(spread.is_core[joined].sum())
-        size = np.count_nonzero(self.clusters() == cluster)
+        size = how_many(self.clusters() == cluster)
         kinds = [noun.count(count) for noun, count in ((CORES, cores), (BORDERS, len(joined) - cores)) if count]
         is_whole = self.wave + 1 == spread.first_waves[cluster + 1]
         then = "Nothing more is in reach." if is_whole else "Only core points spread it further."
@@ -180,7 +182,7 @@ class Finished(DensityStep):
 
     def explain(self) -> Explanation:
         spread, noun = self.spread, self.setup.problem.data.noun
-        rows, cores, noise = len(spread.clusters), int(spread.is_core.sum()), np.count_nonzero(spread.clusters < 0)
+        rows, cores, noise = len(spread.clusters), int(spread.is_core.sum()), how_many(spread.clusters < 0)
         sentence = (
             f"{CLUSTERS.count(len(spread.first_waves) - 1)} at ε = {number(spread.radius)}."
             f" {f'Noise, near no core point: {noun.count(noise)}.' if noise else 'There is no noise.'}"

@@ -54,7 +54,8 @@ class FeatureMedians(Goal):
         from scipy.spatial.distance import cdist
 
         def search(block: slice) -> Array:
-            return cdist(self.problem.train.x[block], sites, "cityblock").argmin(axis=1)
+            nearest: Array = cdist(self.problem.train.x[block], sites, "cityblock").argmin(axis=1)
+            return nearest
 
         return np.concatenate(gather(search, self.points.search_blocks(len(self.problem.train), sites.size), progress))
 

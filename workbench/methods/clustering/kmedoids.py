@@ -32,7 +32,7 @@ class KMedoids(Starting):
         str,
         Setting(
             "Update",
-            "Swaps try every row in place of every medoid. Alternating looks only within each cluster, and stops sooner.",
+            "Swaps try every row in place of every medoid. Alternating looks only within each cluster.",
             choices={"swap": "By swaps", "alternate": "Alternating"},
         ),
     ] = "swap"
@@ -100,7 +100,7 @@ class Medoids(Goal):
         return Marks(cells=self.distance if has_cells else None, spokes=assigned_to is not None)
 
     def spell(self, site: Sites) -> str:
-        return f"x_{{{tex(self.problem.train.rows[site] + 1)}}}"
+        return f"x_{{{tex(int(self.problem.train.rows[site]) + 1)}}}"
 
     def described(self, sites: Sites) -> dict[str, object]:
         return {

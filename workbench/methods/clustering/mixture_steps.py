@@ -62,7 +62,8 @@ class MixtureStep(CentresStep):
         return -len(self.gaussians.collapsed), self.value
 
     def clusters(self) -> Ints:
-        return np.array(self.numbers)[self.space.of_shares(self.shared_by, partial(np.argmax, axis=0), Progress())]
+        likeliest = self.space.of_shares(self.shared_by, lambda shares: shares.argmax(axis=0), Progress())
+        return np.array(self.numbers).take(likeliest)
 
     def _shares(self, rows: Ints) -> Floats:
         return normalise(self.space.log_densities(self.shared_by, rows))[0].T

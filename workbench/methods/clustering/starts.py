@@ -156,13 +156,13 @@ class Starter:
         """
         rule = self.parameters.start
         if at and rule == "farthest":
-            return nearest.argmax(keepdims=True)
+            return np.array([nearest.argmax()])
         is_weighted = at and rule == "kmeans++"
         times = np.random.default_rng([self.seed, at]).standard_exponential(len(nearest), np.float32)
         speeds = (nearest if is_weighted else nearest > 0) / (times + 1e-30)
-        drawn = []
+        drawn: list[int] = []
         for _ in range(self.parameters.candidates or 2 + int(math.log(k)) if is_weighted else 1):
-            if speeds[row := speeds.argmax()] > 0 or not drawn:
+            if speeds[row := int(speeds.argmax())] > 0 or not drawn:
                 drawn.append(row)
                 speeds[row] = 0
         return np.array(drawn)

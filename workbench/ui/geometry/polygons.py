@@ -7,7 +7,7 @@ from workbench.core.arrays import Floats
 Point = tuple[float, float]
 
 
-def voronoi_cells(centres: Floats, frame: tuple[float, float, float, float]) -> list[list[Point]]:
+def voronoi_cells(centres: Floats, frame: tuple[float, float, float, float]) -> list[Floats]:
     """Each centre's cell within the frame (left, right, bottom, top). Of twin centres the first gets the cell."""
     left, right, bottom, top = frame
     places = centres.tolist()
@@ -23,7 +23,24 @@ def voronoi_cells(centres: Floats, frame: tuple[float, float, float, float]) -> 
                 cell = _clipped(cell, dx, dy, (dx * dx + dy * dy) / 2)
             elif other < own:
                 cell = []
-        cells.append([(px + x, py + y) for px, py in cell])
+        cells.append(np.array([(px + x, py + y) for px, py in cell]))
+    return cells
+
+
+def manhattan_cells(centres: Floats, frame: tuple[float, float, float, float]) -> list[Floats]:
+    """Such a cell is not convex, but all of it can be seen from its centre. So its edge is found along many rays."""
+    angles = np.linspace(0, 2 * np.pi, int(np.clip(2**16 // len(centres) ** 2, 24, 720)), endpoint=False) + 1e-6
+    rays, signs = np.column_stack([np.cos(angles), np.sin(angles)]), np.array([[1, 1, -1, -1], [1, -1, 1, -1]])
+    speeds = np.maximum(np.abs(rays).sum(axis=1, keepdims=True) + rays @ signs, 1e-12)
+    farthest = np.abs(centres[:, :, None] - np.reshape(frame, (2, 2))).max() * 3
+    cells = []
+    for centre in centres:
+        others = (centres - centre)[(centres != centre).any(axis=1)]
+        reach = ((others @ signs)[:, None] / speeds).max(axis=2).min(axis=0, initial=farthest)
+        corners = centre + rays * reach[:, None]
+        before, after = corners - np.roll(corners, 1, axis=0), np.roll(corners, -1, axis=0) - corners
+        turns = np.abs(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0])
+        cells.append(corners[turns > 1e-6 * np.hypot(*before.T) * np.hypot(*after.T)])
     return cells
 
 

@@ -26,7 +26,6 @@ class Brush:
         self._random = np.random.default_rng()
         self._dabs: list[Floats] = []  # pixels
         self._pointer: QPointF | None = None
-        self._waiting: tuple[int, Floats] | None = None
 
     @property
     def painting(self) -> Painting | None:
@@ -40,13 +39,6 @@ class Brush:
     @property
     def is_wet(self) -> bool:
         return self.painting is not None and self._workspace.easel.tool != "move"
-
-    def _in_file_units(self, pixels: Floats) -> Floats:
-        assert self._plot.dots
-        places = self._plot.frame.places(pixels)
-        return np.column_stack(
-            [a.offset + a.scale * places[:, at] for at, a in enumerate(self._plot.dots.plane.axes) if a]
-        )
 
     def _on_screen(self, points: Floats) -> Floats:
         assert self._plot.dots
@@ -62,30 +54,7 @@ class Brush:
             self._plot.redraw()
 
     def begin(self, pixel: QPointF) -> Drag | None:
-        if self.is_wet:
-            return self._stroke(np.array([pixel.x(), pixel.y()]))
-        point = self._plot.cloud.nearest(self._plot.frame, pixel) if self.painting else None
-        if point is None or not self._plot.dots or not self._is_current():
-            return None
-        row = int(self._plot.dots.plane.rows[point])
-
-        def carry(to: QPointF, dropped: bool) -> None:
-            in_view = np.clip([[to.x(), to.y()]], 0, (self._plot.frame.width, self._plot.frame.height))
-            self._waiting = row, self._in_file_units(in_view)[0]
-            if dropped or self._is_current():
-                self.catch_up()
-
-        return carry
-
-    def _is_current(self) -> bool:
-        dots, recipe = self._plot.dots, self._workspace.recipe
-        return bool(dots and recipe and dots.problem.data is recipe.data)
-
-    def catch_up(self) -> None:
-        """A dragged point moves on only when the model has followed its last move, or no picture would ever come."""
-        if self._waiting and (painting := self.painting):
-            (row, place), self._waiting = self._waiting, None
-            self._workspace.paint(painting.with_point_at(row, place))
+        return self._stroke(np.array([pixel.x(), pixel.y()])) if self.is_wet else None
 
     def _stroke(self, start: Floats) -> Drag:
         easel, last = self._workspace.easel, start
@@ -115,7 +84,7 @@ class Brush:
             return
         if easel.tool != "eraser":
             inside = ((dabs >= 0) & (dabs <= (frame.width, frame.height))).all(axis=1)
-            self._workspace.paint(painting.with_points(self._in_file_units(dabs[inside]), easel.of_class))
+            self._workspace.paint(painting.with_points(self._plot.in_file_units(dabs[inside]), easel.of_class))
             return
         from scipy.spatial import KDTree
 

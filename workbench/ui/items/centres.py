@@ -1,6 +1,6 @@
-"""Centres over a scatter plot: they glide, leave trails, own cells, and can be moved by hand."""
+"""Centres over a scatter plot: they glide, and can be moved by hand."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,49 +8,43 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.offers import CentreEdit
-from workbench.ui.geometry.polygons import voronoi_cells
+from workbench.core.wording import percent
+from workbench.ui.items.centre_marks import Placed, Pose, draw_behind, draw_in_front
 from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.items.scatter import Scatter
-from workbench.ui.painting import NO_BRUSH, NO_PEN, draw_lines, draw_rects, draw_text, pen, polygon
-from workbench.ui.theme import colour, ink_on, series_colour, theme
-from workbench.workspace.run import Run
+from workbench.ui.painting import ARROWS
 from workbench.workspace.workspace import Workspace
 
 GLIDE_SECONDS = 0.6
 NUDGE_PIXELS = 16
-_NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-
-
-@dataclass(frozen=True, eq=False)
-class Placed:
-    run: Run
-    index: int  # of the step
-    centres: Floats  # (k, features)
-    numbers: tuple[int, ...]
-    trails: Floats  # (places, k, 2) on the plane, ending where the centres are now
-    is_coloured: bool  # not while the colours stand for classes
 
 
 class CentresPlot(Scatter):
+    moves_points = True
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.placed: Placed | None = None
-        self.places: Floats = np.empty((0, 2))  # where the centres are drawn at this instant
+        self._pose: Pose | None = None  # as drawn at this instant
         self.chosen: int | None = None  # the cluster that the keys and the Remove button act on
-        self._glide_from: Floats | None = None
+        self._glide_from: Pose | None = None
         self._glided = 0.0
         self._held: int | None = None
 
-    def show_centres(self, placed: Placed, may_glide: bool) -> None:
+    @property
+    def places(self) -> Floats:
+        return self._pose.places if self._pose else np.empty((0, 2))
+
+    def show_centres(self, placed: Placed) -> None:
         old, self.placed = self.placed, placed
         same_centres = old is not None and old.numbers == placed.numbers
         if self._held is not None and same_centres:
             return
         self._held = None
-        if not (may_glide and same_centres):
-            self.places, self._glide_from = placed.trails[-1], None
-        elif old and not np.array_equal(old.trails[-1], placed.trails[-1]):
-            self._glide_from, self._glided = self.places, 0.0
+        if not (old and same_centres and old.plane is placed.plane):
+            self._pose, self._glide_from = placed.pose, None
+        elif not all(map(np.array_equal, old.pose.parts, placed.pose.parts)):
+            self._glide_from, self._glided = self._pose, 0.0
         if self.chosen not in placed.numbers:
             self.chosen = None
 
@@ -60,78 +54,28 @@ class CentresPlot(Scatter):
         player = self.workspace.player
         duration = min(GLIDE_SECONDS, 0.8 * player.step_seconds()) if player.playing else GLIDE_SECONDS
         done = self._glided = min(1.0, self._glided + seconds / duration)
-        self.places = self._glide_from + (self.placed.trails[-1] - self._glide_from) * (done * done * (3 - 2 * done))
+        self._pose = self._glide_from.towards(self.placed.pose, done * done * (3 - 2 * done))
         if done == 1:
             self._glide_from = None
         self.redraw()
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:
-        if not self.placed or not self.dots or not self.dots.plane.is_whole_space:
-            return
-        cells = voronoi_cells(self.places, (frame.left, frame.right, frame.bottom, frame.top))
-        outlines = [
-            (n, frame.pixels(np.array(cell))) for n, cell in zip(self.placed.numbers, cells, strict=True) if cell
-        ]
-        painter.setPen(NO_PEN)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for number, corners in outlines:
-            painter.setBrush(series_colour(number, 0.11 * self.placed.is_coloured))
-            painter.drawConvexPolygon(polygon(corners))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        starts = np.concatenate([corners for _, corners in outlines])
-        edges = np.hstack(
-            [starts, np.concatenate([part for _, corners in outlines for part in (corners[1:], corners[:1])])]
-        )
-        middles = (edges[:, :2] + edges[:, 2:]) / 2
-        inner = (middles > 0.5).all(axis=1) & (middles < (frame.width - 0.5, frame.height - 0.5)).all(axis=1)
-        # Two cells run along each inner edge in opposite directions, and one of them draws it.
-        once = (edges[:, 2:] - edges[:, :2]) @ (1, np.pi) > 0
-        painter.setPen(pen(theme().faint, 1.5))
-        draw_lines(painter, edges[inner & once])
-
-    def _radius(self) -> float:
-        return 14 if len(self.places) <= 20 else 9
+        if self.placed and self._pose:
+            draw_behind(painter, frame, self.placed, self._pose)
 
     def draw_over(self, painter: QPainter, frame: Frame) -> None:
-        if not self.placed:
-            return
-        places = frame.pixels(self.places)
-        self._draw_trails(painter, np.concatenate([frame.pixels(self.placed.trails[:-1]), places[None]]))
-        radius = self._radius()
-        for number, (x, y) in zip(self.placed.numbers, places.tolist(), strict=True):
-            fill, centre = series_colour(number) if self.placed.is_coloured else colour(theme().surface), QPointF(x, y)
-            painter.setPen(pen(theme().surface, 2))
-            painter.setBrush(colour(theme().text))
-            painter.drawEllipse(centre, radius + 3, radius + 3)
-            painter.setPen(NO_PEN)
-            painter.setBrush(fill)
-            painter.drawEllipse(centre, radius - 0.5, radius - 0.5)
-            if number == self.chosen:
-                painter.setPen(pen(theme().accent, 2, Qt.PenStyle.DotLine))
-                painter.setBrush(NO_BRUSH)
-                painter.drawEllipse(centre, radius + 8, radius + 8)
-            box = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
-            draw_text(painter, box, str(number + 1), ink_on(fill), int(radius) + 2, True)
+        if self.placed and self._pose:
+            draw_in_front(painter, frame, self.placed, self._pose, self.chosen)
 
-    def _draw_trails(self, painter: QPainter, trails: Floats) -> None:
-        # Leave out the places too close together to see: a settling centre makes hundreds of them.
-        trails = trails.swapaxes(0, 1)
-        strides = np.linalg.norm(np.diff(trails, axis=1, prepend=trails[:, :1]), axis=2)
-        kept = np.diff(np.cumsum(strides, axis=1) // 7, axis=1, prepend=-1) > 0
-        kept[:, -1] = True
-        places, owners = trails[kept], np.nonzero(kept)[0]
-        lines = np.hstack([places[:-1], places[1:]])[owners[:-1] == owners[1:]]
-        painter.setPen(pen(theme().text, 2))
-        draw_lines(painter, lines)
-        painter.setPen(NO_PEN)
-        painter.setBrush(colour(theme().text))
-        draw_rects(painter, np.column_stack([lines[:, :2] - 2.5, np.full((len(lines), 2), 5)]))
+    def covered(self, frame: Frame) -> list[QRectF]:
+        reach = self.placed.radius + 2 if self.placed else 0
+        return [QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in frame.pixels(self.places).tolist()]
 
     def _centre_at(self, pixel: QPointF) -> int | None:
-        if self.brush.is_wet:
+        if self.brush.is_wet or not self.placed:
             return None
         apart = np.hypot(*(self.frame.pixels(self.places) - (pixel.x(), pixel.y())).T)
-        return int(apart.argmin()) if apart.min(initial=np.inf) <= self._radius() + 5 else None
+        return int(apart.argmin()) if apart.min(initial=np.inf) <= self.placed.radius + 5 else None
 
     def _edit(self, at: int | None, position: Floats | None) -> None:
         if self.placed:
@@ -149,7 +93,7 @@ class CentresPlot(Scatter):
             return
         plane, x = self.dots.plane, self.dots.problem.train.x
         rows: Ints = np.arange(0, len(x), 1 + len(x) // 5000)
-        others = self.places if place is None else place[None]
+        others = place[None] if place is not None else self.places if len(self.places) else np.zeros((1, 2))
         apart = np.min([np.hypot(*(plane.points[:, rows] - other[:, None])) for other in others], axis=0)
         start = x[rows[apart.argmax() if place is None else apart.argmin()]].astype(np.float64)
         self._edit(None, start if place is None else plane.shifted(start, place))
@@ -160,8 +104,7 @@ class CentresPlot(Scatter):
             self._edit(numbers.index(self.chosen) if self.chosen in numbers else len(numbers) - 1, None)
 
     def choose_next(self) -> None:
-        if self.placed:
-            numbers = self.placed.numbers
+        if self.placed and (numbers := self.placed.numbers):
             self.chosen = numbers[(numbers.index(self.chosen) + 1) % len(numbers) if self.chosen in numbers else 0]
             self.setFocus()
             self.redraw()
@@ -178,7 +121,7 @@ class CentresPlot(Scatter):
                 return
             frame, to = self.frame, to + hold
             inside = QPointF(min(max(to.x(), 0), frame.width), min(max(to.y(), 0), frame.height))
-            self.places, self._glide_from = self.placed.trails[-1].copy(), None
+            self._pose, self._glide_from = replace(self.placed.pose, places=self.placed.pose.places.copy()), None
             self.places[at] = frame.place(inside) * (1, self.dots.plane.axes[1] is not None)
             self._held = None if dropped else at
             self.redraw()
@@ -187,34 +130,50 @@ class CentresPlot(Scatter):
 
         return carry
 
+    def _awaits_click(self) -> bool:
+        return bool(self.placed and self.placed.awaits_centre and not self.brush.is_wet)
+
     def click(self, pixel: QPointF, event: QMouseEvent) -> None:
         at = self._centre_at(pixel)
         self.chosen = None if at is None or not self.placed else self.placed.numbers[at]
         self.redraw()
-        if at is None:
+        if at is None and self._awaits_click() and event.button() == Qt.MouseButton.LeftButton:
+            self.add_centre(self.frame.place(pixel))
+        elif at is None:
             super().click(pixel, event)
         elif event.button() == Qt.MouseButton.RightButton:
             self.remove_centre()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event.position())
-        if self.brush.is_wet or self._centre_at(pixel) is not None:
+        if self.brush.is_wet or self._awaits_click() or self._centre_at(pixel) is not None:
             self.mousePressEvent(event)
         elif event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(pixel):
             self.workspace.select(None)  # the first of the two clicks may have selected a point
             self.add_centre(self.frame.place(pixel))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        nudge = _NUDGES.get(Qt.Key(event.key()))
-        if nudge and event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self.placed and self.chosen is not None:
+        if event.key() not in ARROWS or not event.modifiers() & Qt.KeyboardModifier.ShiftModifier or not self.placed:
+            event.ignore()
+        elif self.chosen is not None:
             at = self.placed.numbers.index(self.chosen)
-            pixel = QPointF(*self.frame.pixels(self.placed.trails[-1, at])) + QPointF(*nudge) * NUDGE_PIXELS
+            pixel = QPointF(*self.frame.pixels(self.placed.pose.places[at])) + ARROWS[event.key()] * NUDGE_PIXELS
             self._move(at, self.frame.place(pixel))
         else:
-            event.ignore()
+            event.setAccepted(self.mover.nudge_selected(ARROWS[event.key()] * NUDGE_PIXELS))
 
     def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
-        return super().cursor_at(pixel) if self._centre_at(pixel) is None else Qt.CursorShape.OpenHandCursor
+        if self._centre_at(pixel) is not None:
+            return Qt.CursorShape.OpenHandCursor
+        return Qt.CursorShape.CrossCursor if self._awaits_click() else super().cursor_at(pixel)
+
+    def point_tip(self, point: int) -> str:
+        bells = self.placed and self.placed.marks.bells
+        if not self.placed or not bells or not bells.leading:
+            return ""
+        shares = bells.shares(np.array([point]))[0]
+        likeliest = sorted(np.argsort(-shares)[:6].tolist())
+        return "".join(f"Component {self.placed.numbers[at] + 1}: {percent(shares[at])}\n" for at in likeliest)
 
     def tip_at(self, pixel: QPointF) -> str:
         at = self._centre_at(pixel)

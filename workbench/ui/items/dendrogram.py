@@ -19,7 +19,7 @@ from workbench.workspace.workspace import Workspace
 NARROWEST_BRANCH = 2  # pixels; a narrower one is drawn as a single stem
 STRIP = 12  # pixels of the band under the leaves that shows each row's cluster
 CUT_REACH = 9
-MOST_NAMED_AT_FIRST = 30
+NARROWEST_NAMED, NAME_ROOM = 8, 104  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,11 @@ class DendrogramPlot(Plot):
         self.levels: Floats = np.empty(0)  # how high each node is drawn
         self.up.is_root_scale, self.up.least = True, 0
         self._placed_cut: float | None = None
+        # The highest merge up to each node. A level line can undo merges only in their order.
+        self._reached: Floats = np.empty(0)
+        self.box.setMouseEnabled(True, False)
+        self.box.sigXRangeChanged.connect(self._make_room_for_names)
+        self.box.sigResized.connect(self._make_room_for_names)
 
     def show_branches(self, branches: Branches) -> None:
         old, self.branches = self.branches, branches
@@ -53,17 +58,21 @@ class DendrogramPlot(Plot):
         if self.branches:
             log = self.branches.log
             self.levels = np.append(np.zeros(log.leaves), np.sqrt(log.heights) if is_root_scale else log.heights)
-            top, margin = float(self.levels[-1]) or 1.0, 0.5 + 0.015 * log.leaves
+            self._reached = np.maximum.accumulate(self.levels)
+            top, margin = float(self._reached[-1]) or 1.0, 0.5 + 0.015 * log.leaves
             self.across.measure(None, 0, 1)
             self.up.measure(Feature("Merge height" + " (square-root scale)" * is_root_scale), 0, top)
-            is_named = self.branches.problem.data.row_names and log.leaves <= MOST_NAMED_AT_FIRST
             # The room on the right is for the cut's tag.
-            bounds = -margin, 1.22 * log.leaves, (-0.36 if is_named else -0.045) * top, 1.1 * top
+            bounds = -margin, 1.22 * log.leaves, -0.045 * top, 1.1 * top
             self.box.setLimits(**dict(zip(("xMin", "xMax", "yMin", "yMax"), bounds, strict=True)))
             self.set_bounds(bounds)
+            self._make_room_for_names()
+
+    def zoom(self, factor: float) -> None:
+        self.box.scaleBy(x=1 / factor)
 
     def _clusters_under(self, level: float) -> int:
-        return len(self.levels) + 1 - int(np.searchsorted(self.levels, level, "right"))
+        return len(self.levels) + 1 - int(np.searchsorted(self._reached, level, "right"))
 
     def cut_level(self) -> float:
         """Where it was left by hand, if that still gives this many clusters; else midway between two merges."""
@@ -71,7 +80,7 @@ class DendrogramPlot(Plot):
         cut, placed = self.branches.cut, self._placed_cut
         if placed is not None and (self._drag or self._clusters_under(placed) == cut):
             return placed
-        return float(self.levels[-cut] + (self.levels[1 - cut] if cut > 1 else 1.1 * self.levels[-1])) / 2
+        return float(self._reached[-cut] + (self._reached[1 - cut] if cut > 1 else 1.1 * self._reached[-1])) / 2
 
     def _elbows(self, frame: Frame, merges: Ints, feet: Floats) -> Floats:
         """Three lines for each merge, (3, merges, 4). `feet` are the heights where its two stems end."""
@@ -123,7 +132,7 @@ class DendrogramPlot(Plot):
                 draw_lines(painter, lines[(styles == style) & (thick == (width == 2))].round())
         self._draw_strip(painter, frame)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._draw_names(painter, frame)
+        self._draw_inversions(painter, frame, wide)
         if branches.lit:
             self._draw_newest(painter, frame)
         cut = float(frame.y(np.array(self.cut_level())))
@@ -131,6 +140,15 @@ class DendrogramPlot(Plot):
         painter.drawLine(QPointF(0, cut), QPointF(frame.width, cut))
         if 0 <= cut <= frame.height:
             draw_tag(painter, QPointF(frame.width, cut), f"k = {branches.cut:,}", frame.rect)
+
+    def _draw_inversions(self, painter: QPainter, frame: Frame, shown: Ints) -> None:
+        """A merge that hangs below one of its parts is drawn in the colour of a warning."""
+        assert self.branches
+        log = self.branches.log
+        merges = np.intersect1d(log.inversions, shown)
+        bars = self._elbows(frame, merges, self.levels[log.pairs[merges]])[0]
+        painter.setPen(pen(theme().wrong, 3.5))
+        draw_lines(painter, bars[np.abs(bars[:, 2] - bars[:, 0]) > 3])
 
     def _draw_band(self, painter: QPainter, frame: Frame) -> None:
         """A wash behind the two clusters that have just merged."""
@@ -169,19 +187,35 @@ class DendrogramPlot(Plot):
         painter.drawImage(QRectF(0, float(frame.y(np.zeros(1))[0]) + 2, frame.width, STRIP), image_of(pixels[None]))
 
     def _draw_names(self, painter: QPainter, frame: Frame) -> None:
+        """Under the strip, once the leaves are far enough apart."""
         assert self.branches
-        problem, log = self.branches.problem, self.branches.log
-        room, top = frame.width / (frame.right - frame.left), float(frame.y(np.zeros(1))[0]) + STRIP + 6
-        if not problem.data.row_names or room < 9 or frame.height - top < 30:
-            return
+        problem, log, room = self.branches.problem, self.branches.log, frame.width / (frame.right - frame.left)
+        top = min(float(frame.y(np.zeros(1))[0]) + STRIP + 6, frame.height + 4)
         for position in range(max(0, int(frame.left)), min(log.leaves, int(frame.right) + 1)):
-            painter.save()
-            painter.translate(float(frame.x(np.array(position))), top)
-            painter.rotate(-90)
-            name = problem.data.row_name(problem.train.rows[log.arrangement.rows[position]])
-            box = QRectF(top - frame.height, -room / 2, frame.height - top, room)
-            draw_text(painter, box, name, theme().text, int(min(14, room + 1)), align=RIGHT)
-            painter.restore()
+            if 0 <= (x := float(frame.x(np.array(position)))) <= frame.width:
+                painter.save()
+                painter.translate(self.box.scenePos() + QPointF(x, top))
+                painter.rotate(-90)
+                box = QRectF(-NAME_ROOM, -room / 2, NAME_ROOM, room)
+                name = problem.name(log.arrangement.rows[position])
+                draw_text(painter, box, name, theme().text, int(min(14, room + 1)), align=RIGHT)
+                painter.restore()
+
+    @property
+    def shows_names(self) -> bool:
+        return self.frame.width >= NARROWEST_NAMED * (self.frame.right - self.frame.left)
+
+    def _make_room_for_names(self) -> None:
+        self.across.setHeight(NAME_ROOM + 4 if self.shows_names else 4)
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        if self.branches and self.shows_names:
+            self._draw_names(painter, self.frame)
+
+    def move_cut(self, by: int) -> None:
+        if branches := self.branches:
+            self._workspace.set_reading(branches.cut_parameter, min(max(1, branches.cut + by), branches.log.leaves))
 
     def _near_cut(self, pixel: QPointF) -> bool:
         return bool(self.branches and abs(self.frame.y(np.array(self.cut_level())) - pixel.y()) <= CUT_REACH)
@@ -223,5 +257,5 @@ class DendrogramPlot(Plot):
             return ""
         problem, log = self.branches.problem, self.branches.log
         if node < log.leaves:
-            return problem.data.row_name(problem.train.rows[node])
+            return problem.name(node)
         return f"{problem.data.noun.count(log.sizes[node])}, merged at height {number(log.heights[node - log.leaves])}"

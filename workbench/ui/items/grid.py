@@ -11,6 +11,7 @@ from workbench.core.dataset import Column, Dataset, Kind
 from workbench.ui.controls import described, tooltip
 from workbench.ui.painting import LEFT, RIGHT, text_width
 from workbench.ui.theme import colour, series_colour, theme
+from workbench.workspace.results import NOISE
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -73,6 +74,7 @@ class RowsModel(QAbstractTableModel):
         if role == Role.BackgroundRole:
             return colour(theme().accent_wash) if self.rows.selected is not None and self.rows.selected[row] else None
         is_result = index.column() == 0 and self.rows.results and shown.values[row] >= 0
+        is_result = is_result and not (shown.name.endswith("cluster") and shown.cell(row) == NOISE)
         return series_colour(int(shown.values[row])) if is_result else None
 
 

@@ -1,19 +1,23 @@
-"""How a point looks. A style is one byte: a series number, and flags."""
+"""How a point looks. A style is one byte: a series number, and flags. A look is a style with more bits on top."""
 
 import math
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from workbench.core.arrays import Array, Ints
+from workbench.core.arrays import Array, Floats, Ints, numbered_from_zero
 from workbench.ui.painting import pen, polygon
 from workbench.ui.theme import SERIES, colour, series_colour, theme
 
-UNASSIGNED, INK = SERIES, SERIES + 1  # grey, and the colour of text
+UNASSIGNED, INK, NOISE = SERIES, SERIES + 1, SERIES + 2  # grey, the colour of text, and a cross
 HOLLOW, DIMMED = 32, 64
 STYLES = 128
+_PART_BIT, _OTHER_BIT, _SIZE_BIT = 7, 11, 16
+_BLEND_STEPS, _SIZES = 16, 7
+LARGEST_LOOK = 1.7
 SHAPES = 7  # shares no factor with the number of colours
 
 
@@ -21,6 +25,47 @@ def styles_of(numbers: Ints) -> Array:
     """From class or cluster numbers, -1 for none."""
     table = np.append(np.arange(numbers.max(initial=0) + 1) % SERIES, UNASSIGNED).astype(np.uint8)
     return table[numbers]
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """For points that need more than a style. Each picks one of a few looks."""
+
+    palette: tuple[int, ...]
+    picks: Array
+
+    @classmethod
+    def _of(cls, looks: Ints) -> "Looks":
+        return cls(tuple(np.flatnonzero(np.bincount(looks)).tolist()), numbered_from_zero(looks)[0])
+
+    @classmethod
+    def blended(cls, styles: Array, others: Ints, parts: Floats) -> "Looks":
+        """Each point's colour is mixed with that part, at most half, of another series'."""
+        steps = np.rint(parts * _BLEND_STEPS).astype(np.intp)
+        return cls._of(styles | (steps << _PART_BIT) | ((others % SERIES * (steps > 0)) << _OTHER_BIT))
+
+    @classmethod
+    def sized(cls, styles: Array, amounts: Floats) -> "Looks":
+        """A point's area grows with its amount."""
+        sizes = np.rint(np.sqrt(amounts / (amounts.max() or 1)) * (_SIZES - 1)).astype(np.intp) + 1
+        return cls._of(styles | (sizes << _SIZE_BIT))
+
+
+def look_size(look: int) -> float:
+    step = look >> _SIZE_BIT
+    return 0.3 + (LARGEST_LOOK - 0.3) * (step - 1) / (_SIZES - 1) if step else 1.0
+
+
+def look_colour(look: int, opacity: float) -> QColor:
+    series, part = series_of(look), (look >> _PART_BIT & 15) / _BLEND_STEPS
+    if look % HOLLOW in (INK, NOISE):
+        return colour(theme().text, opacity)
+    if series < 0 and look >> _SIZE_BIT:  # grey would not show which are large
+        return colour(theme().accent_fill, opacity * (0.25 + 0.4 * look_size(look)))
+    own, other = series_colour(series), series_colour(look >> _OTHER_BIT & 31)
+    channels = [(own.redF(), other.redF()), (own.greenF(), other.greenF()), (own.blueF(), other.blueF())]
+    red, green, blue = (a + part * (b - a) for a, b in channels)
+    return QColor.fromRgbF(red, green, blue, opacity)
 
 
 def series_of(style: int) -> int:
@@ -48,17 +93,22 @@ def _shape(number: int) -> QPainterPath:
     return path
 
 
-def draw_marker(painter: QPainter, centre: QPointF, radius: float, style: int) -> None:
-    series, opacity = series_of(style), 0.16 if style & DIMMED else 0.92
+def draw_marker(painter: QPainter, centre: QPointF, radius: float, look: int) -> None:
+    opacity, radius = 0.16 if look & DIMMED else 0.92, radius * look_size(look)
     painter.save()
     painter.translate(centre)
     painter.scale(radius, radius)
-    if style & HOLLOW:
-        painter.setPen(pen(series_colour(series, opacity), 0.42))
-        painter.setBrush(colour(theme().surface, opacity))
-        painter.scale(0.9, 0.9)
+    if look % HOLLOW == NOISE:
+        painter.setPen(pen(look_colour(look, opacity), 0.32))
+        for side in (-0.7, 0.7):
+            painter.drawLine(QPointF(-0.7, side), QPointF(0.7, -side))
     else:
-        painter.setPen(pen(colour(theme().surface, 0.7 * opacity if radius > 3 else 0), 0.7 / radius))
-        painter.setBrush(colour(theme().text) if style == INK else series_colour(series, opacity))
-    painter.drawPath(_shape(max(0, series) % SHAPES))
+        if look & HOLLOW:
+            painter.setPen(pen(look_colour(look, opacity), 0.42))
+            painter.setBrush(colour(theme().surface, opacity))
+            painter.scale(0.9, 0.9)
+        else:
+            painter.setPen(pen(colour(theme().surface, 0.7 * opacity if radius > 3 else 0), 0.7 / radius))
+            painter.setBrush(look_colour(look, opacity))
+        painter.drawPath(_shape(max(0, series_of(look)) % SHAPES))
     painter.restore()

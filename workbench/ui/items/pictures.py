@@ -26,11 +26,12 @@ class Greys:
         return cls(images, *sight.of_data("greys", lambda: (min(0.0, float(images.min())), float(images.max()))))
 
     def levels(self, row: int) -> Array:
+        return self.levels_of(self.images[row])
+
+    def levels_of(self, pixels: Array) -> Array:
         """From 0 to 255."""
-        levels: Array = ((self.images[row] - self.darkest) * (255 / (self.brightest - self.darkest or 1))).astype(
-            np.uint8
-        )
-        return levels
+        levels: Array = (pixels - self.darkest) * (255 / (self.brightest - self.darkest or 1))
+        return levels.clip(0, 255).astype(np.uint8)
 
 
 @lru_cache(2)

@@ -8,15 +8,17 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from workbench.core.arrays import Array, Floats, Ints
-from workbench.ui.items.markers import DIMMED, STYLES, draw_marker, series_of
+from workbench.ui.items.markers import DIMMED, HOLLOW, STYLES, Looks, draw_marker, look_colour, look_size
 from workbench.ui.items.plot import Frame
 from workbench.ui.painting import NO_BRUSH, batch, image_of, pen
-from workbench.ui.theme import Theme, series_colour, theme
+from workbench.ui.theme import Theme, theme
 
 # Up to here points are markers. Beyond, markers would overlap past telling, and an owner map is far quicker.
 MOST_SPRITES = 8_000
 HOVER_REACH = 8
 MOST_MARKED = 40
+SHEET_COLUMNS = 32
+_EVERY_STYLE = tuple(range(STYLES))
 
 
 class PointCloud:
@@ -24,13 +26,16 @@ class PointCloud:
         self._most_sprites, self._size = most_sprites, size
         self.points: Floats = np.empty((2, 0))
         self._styles: Array = np.empty(0, np.uint8)
+        self._looks: Looks | None = None
         self._image = QImage()
         self._drawn_for: tuple[Frame, float, Theme] | None = None
         self._owners: Ints | None = None
         self._owners_for: tuple[Frame, float] | None = None
         self._has_selection = False
 
-    def show(self, points: Floats, styles: Array, has_selection: bool) -> None:
+    def show(self, points: Floats, styles: Array, has_selection: bool, looks: Looks | None = None) -> None:
+        if looks is not self._looks:
+            self._looks, self._drawn_for = looks, None
         if points is not self.points or (styles is not self._styles and (has_selection or self._has_selection)):
             self._owners_for = None
         if points is not self.points or styles is not self._styles:
@@ -58,18 +63,22 @@ class PointCloud:
         apart = np.hypot(frame.x(self.points[0, across]) - pixel.x(), frame.y(self.points[1, across]) - pixel.y())
         return int(across[apart.argmin()]) if apart.min(initial=np.inf) <= HOVER_REACH else None
 
+    @property
+    def _shown(self) -> Looks:
+        return self._looks or Looks(_EVERY_STYLE, self._styles)
+
     def _dimmed_first(self, rows: Ints) -> Ints:
         return rows[np.argsort(self._styles[rows] < DIMMED, kind="stable")] if self._has_selection else rows
 
     def _as_sprites(self, frame: Frame, ratio: float) -> QImage:
-        sheet = _sprite_sheet(self.radius(frame) * ratio, theme())
-        side, x, y = sheet.height(), frame.x(self.points[0]), frame.y(self.points[1])
+        sheet = _sprite_sheet(self._shown.palette, self.radius(frame) * ratio, theme())
+        side, x, y = sheet.width() // SHEET_COLUMNS, frame.x(self.points[0]), frame.y(self.points[1])
         inside = (x > -side) & (x < frame.width + side) & (y > -side) & (y < frame.height + side)
         rows = self._dimmed_first(np.flatnonzero(inside))
         # The fields of QPainter.PixmapFragment: centre, source rectangle, scale, rotation, opacity.
         fragments = np.tile([0.0, 0, 0, 0, side, side, 1, 1, 0, 1], (len(rows), 1))
         fragments[:, 0], fragments[:, 1] = (x[rows] * ratio).round(), (y[rows] * ratio).round()
-        fragments[:, 2] = self._styles[rows] * float(side)
+        fragments[:, 3], fragments[:, 2] = np.multiply(np.divmod(self._shown.picks[rows], SHEET_COLUMNS), float(side))
         size = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
         image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)
@@ -82,7 +91,7 @@ class PointCloud:
     def _as_dots(self, frame: Frame, ratio: float) -> QImage:
         if self._owners is None or self._owners_for != (frame, ratio):
             self._owners, self._owners_for = self._owner_map(frame, ratio), (frame, ratio)
-        by_point = _dot_colours(theme()).take(np.append(self._styles, np.uint8(STYLES)))
+        by_point = np.append(_dot_colours(self._shown.palette, theme()).take(self._shown.picks), np.uint32(0))
         return image_of(by_point.take(self._owners, mode="clip"))
 
     def _owner_map(self, frame: Frame, ratio: float) -> Ints:
@@ -102,21 +111,23 @@ class PointCloud:
         return owners
 
 
-@lru_cache(8)
-def _sprite_sheet(radius: float, _: Theme) -> QPixmap:
-    side = 2 * math.ceil(1.5 * radius + 0.5)
-    sheet = QPixmap(side * STYLES, side)
+@lru_cache(16)
+def _sprite_sheet(palette: tuple[int, ...], radius: float, _: Theme) -> QPixmap:
+    side = 2 * math.ceil(1.5 * radius * max(map(look_size, palette)) + 0.5)
+    sheet = QPixmap(side * SHEET_COLUMNS, side * math.ceil(len(palette) / SHEET_COLUMNS))
     sheet.fill(Qt.GlobalColor.transparent)
     with QPainter(sheet) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for style in range(STYLES):
-            draw_marker(painter, QPointF((style + 0.5) * side, side / 2), radius, style)
+        for at, look in enumerate(palette):
+            down, across = divmod(at, SHEET_COLUMNS)
+            draw_marker(painter, QPointF(across + 0.5, down + 0.5) * side, radius, look)
     return sheet
 
 
-@lru_cache(2)
-def _dot_colours(_: Theme) -> Array:
-    """Premultiplied ARGB for each style, and then for no point."""
-    shades = (series_colour(series_of(style), 0.16 if style & DIMMED else 1) for style in range(STYLES))
+@lru_cache(8)
+def _dot_colours(palette: tuple[int, ...], _: Theme) -> Array:
+    """Premultiplied ARGB for each look. A dot is too small to be hollow, so it is paler."""
+    shades = (look_colour(look, 0.16 if look & DIMMED else 0.5 if look & HOLLOW else 1) for look in palette)
     channels = np.array([(*(round(c * s.alphaF()) for c in (s.blue(), s.green(), s.red())), s.alpha()) for s in shades])
-    return np.append(channels @ (1, 1 << 8, 1 << 16, 1 << 24), 0).astype(np.uint32)
+    colours: Array = (channels @ (1, 1 << 8, 1 << 16, 1 << 24)).astype(np.uint32)
+    return colours

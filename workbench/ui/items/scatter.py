@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from workbench.core.arrays import Array, Ints
+from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.problem import Problem
 from workbench.ui.geometry.plane import Plane
 from workbench.ui.items.brush import Brush
 from workbench.ui.items.legend import Entries
+from workbench.ui.items.markers import Looks
+from workbench.ui.items.mover import Mover
 from workbench.ui.items.plot import Drag, Frame, Plot
 from workbench.ui.items.points import MOST_MARKED, PointCloud
 from workbench.ui.painting import draw_band, draw_text, text_width
@@ -25,21 +28,26 @@ class Dots:
     legend: Entries
     has_selection: bool
     distances_matter: bool
+    looks: Looks | None = None
 
 
-def _canvas_of(dots: Dots) -> object:
-    """Equal from stroke to stroke of a painting, so that the axes stand still."""
-    axes = [axis and (axis.name, axis.offset, axis.scale, len(axis.levels)) for axis in dots.plane.axes]
-    return dots.problem.data.canvas and (dots.problem.data.canvas, axes)
+def _is_reworked(old: Dots, new: Dots) -> bool:
+    """Whether points were only painted or moved, so that the axes should stand still."""
+    first, second = old.problem.data, new.problem.data
+    axes = [[axis and (axis.name, axis.scale, len(axis.levels)) for axis in each.plane.axes] for each in (old, new)]
+    is_same_source = first.canvas == second.canvas if first.canvas else first.original is second.original
+    return is_same_source and axes[0] == axes[1] and (first is not second or bool(first.canvas))
 
 
 class Scatter(Plot):
+    moves_points = False  # of data that is not painted, too
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Scatter plot", "Drag to pan, scroll to zoom, Shift and drag to select")
         self.workspace = workspace
         self.dots: Dots | None = None
         self.cloud = PointCloud()
-        self.brush = Brush(self)
+        self.brush, self.mover = Brush(self), Mover(self)
         self._band: QRectF | None = None
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:
@@ -48,23 +56,40 @@ class Scatter(Plot):
     def draw_over(self, painter: QPainter, frame: Frame) -> None:
         pass
 
+    def covered(self, frame: Frame) -> list[QRectF]:
+        """Where `draw_over` would hide a point's name."""
+        return []
+
+    def point_tip(self, point: int) -> str:
+        """Lines to put before the row's own."""
+        return ""
+
     def show_dots(self, dots: Dots) -> None:
         plane, old, self.dots = dots.plane, self.dots, dots
-        if not old or old.plane is not plane:
-            repainted = old is not None and _canvas_of(old) == _canvas_of(dots) is not None
-            if not repainted:
-                self.across.measure(plane.axes[0], *plane.bounds[:2])
-                self.up.measure(plane.axes[1], *plane.bounds[2:])
-                self.box.setAspectLocked(dots.distances_matter and plane.axes[1] is not None)
-            self.set_bounds(
-                plane.bounds,
-                keep_view=repainted
-                and old is not None
-                and (old.plane.bounds == plane.bounds or self.frame.holds(plane.bounds)),
-            )
-        self.cloud.show(plane.points, dots.styles, dots.has_selection)
+        if old and old.plane is not plane and _is_reworked(old, dots):
+            self._follow(old.plane, plane)
+        elif not old or old.plane is not plane:
+            self.across.measure(plane.axes[0], *plane.bounds[:2])
+            self.up.measure(plane.axes[1], *plane.bounds[2:])
+            self.box.setAspectLocked(dots.distances_matter and plane.axes[1] is not None)
+            self.set_bounds(plane.bounds)
+        self.cloud.show(plane.points, dots.styles, dots.has_selection, dots.looks)
         self.redraw()
-        self.brush.catch_up()
+        self.mover.catch_up()
+
+    def _follow(self, old: Plane, new: Plane) -> None:
+        """The view stays on the same values, though the plane's origin may have moved, unless points have left it."""
+        shift = [(a.offset - b.offset) / a.scale if a and b else 0 for a, b in zip(old.axes, new.axes, strict=True)]
+        self.across.feature, self.up.feature = new.axes
+        self.box.translateBy(x=shift[0], y=shift[1])
+        (left, bottom), (right, top) = new.points.min(axis=1, initial=np.inf), new.points.max(axis=1, initial=-np.inf)
+        is_in_view = self._drag is not None or self.frame.holds((left, right, bottom, top))
+        self.set_bounds(new.bounds, keep_view=is_in_view or old.bounds == new.bounds)
+
+    def in_file_units(self, pixels: Floats) -> Floats:
+        assert self.dots
+        places = self.frame.places(pixels)
+        return np.column_stack([a.offset + a.scale * places[:, at] for at, a in enumerate(self.dots.plane.axes) if a])
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         if not self.dots:
@@ -83,9 +108,14 @@ class Scatter(Plot):
             return
         pixels = frame.pixels(dots.plane.points.T).tolist()
         taken = [QRectF(x - radius, y - radius, 2 * radius, 2 * radius).adjusted(2, 2, -2, -2) for x, y in pixels]
+        taken += self.covered(frame)
         for row, (x, y) in zip(dots.plane.rows.tolist(), pixels, strict=True):
-            width, gap = min(140, text_width(name := data.row_name(row), 13)), radius + 3
-            corners = (gap, -7), (-gap - width, -7), (-width / 2, -gap - 14), (-width / 2, gap)
+            width = min(140, text_width(name := data.row_name(row), 13))
+            corners = [
+                corner
+                for gap in (radius + 3, 19)
+                for corner in ((gap, -7), (-gap - width, -7), (-width / 2, -gap - 14), (-width / 2, gap))
+            ]
             for box in (QRectF(x + dx, y + dy, width, 14) for dx, dy in corners):
                 if frame.rect.contains(box) and not any(map(box.intersects, taken)):
                     taken.append(box)
@@ -115,7 +145,11 @@ class Scatter(Plot):
             if dropped:
                 self._select(self.frame.inside(band, *self.cloud.points))
 
-        return stretch if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self.brush.begin(pixel)
+        return (
+            stretch
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            else self.brush.begin(pixel) or self.mover.begin(pixel)
+        )
 
     def click(self, pixel: QPointF, event: QMouseEvent) -> None:
         if self.brush.is_wet and event.button() == Qt.MouseButton.LeftButton and (stroke := self.brush.begin(pixel)):
@@ -128,4 +162,4 @@ class Scatter(Plot):
         point = self.cloud.nearest(self.frame, pixel)
         if point is None or not self.dots or self.brush.is_wet:
             return ""
-        return self.dots.problem.data.row_text(int(self.dots.plane.rows[point]))
+        return self.point_tip(point) + self.dots.problem.data.row_text(int(self.dots.plane.rows[point]))

@@ -14,7 +14,18 @@ from workbench.ui.controls import described
 from workbench.ui.geometry.tree_layout import TreeLayout
 from workbench.ui.items.plot import CLICK_SLOP
 from workbench.ui.items.tree_camera import TreeCamera
-from workbench.ui.painting import LEFT, NO_BRUSH, NO_PEN, Drawing, draw_lines, draw_rects, draw_text, pen, text_width
+from workbench.ui.painting import (
+    ARROWS,
+    LEFT,
+    NO_BRUSH,
+    NO_PEN,
+    Drawing,
+    draw_lines,
+    draw_rects,
+    draw_text,
+    pen,
+    text_width,
+)
 from workbench.ui.theme import SERIES, colour, series_colour, theme
 from workbench.workspace.workspace import Workspace
 
@@ -23,7 +34,6 @@ MOST_CURVED_BRANCHES = 250
 NARROWEST_SUBTREE = 3  # pixels; a narrower one is drawn as a single stem
 NARROWEST_LABELLED = 25
 LEVEL_FOR_LINES = (24, 42, 60)  # the least height of a level that has room for one, two and three lines of text
-_PANS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -246,9 +256,8 @@ class TreeDiagram(Drawing):
         self.zoom(1.002 ** event.angleDelta().y(), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        direction = _PANS.get(Qt.Key(event.key()))
-        if direction and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.camera.pan(QPointF(*direction) * 60)
+        if event.key() in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.camera.pan(ARROWS[event.key()] * -60)
             self.update()
         else:
             event.ignore()

@@ -17,9 +17,9 @@ class Activity(QWidget):
         self.status = Remark(RIGHT)
         self.bar = described(QProgressBar(), "Progress", "How far the work has come")
         self.bar.setTextVisible(False)
-        self.bar.setFixedWidth(90)
+        self.bar.setFixedHeight(4)  # for the stage to lay under its tabs
         self.cancel = Button("Cancel", "Stop the work (Esc)", workspace.cancel, role="link")
-        layout = row(self.status, self.bar, self.cancel, spacing=8)
+        layout = row(self.status, self.cancel, spacing=8)
         layout.setStretchFactor(self.status, 1)
         self.setLayout(layout)
         self.tick(0)
@@ -32,8 +32,9 @@ class Activity(QWidget):
         workspace, progress = self._workspace, self._workspace.progress
         self._busy_for = self._busy_for + seconds if progress else 0.0
         is_busy = self.is_busy
-        if is_busy == self.bar.isHidden() or not seconds:
-            self.bar.setVisible(is_busy)
+        if is_busy == self.cancel.isHidden() or not seconds:
+            self.bar.setMaximum(100)
+            self.bar.reset()
             self.cancel.setVisible(is_busy)
         if progress and is_busy:
             self.bar.setMaximum(0 if progress.fraction is None else 100)

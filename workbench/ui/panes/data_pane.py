@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from workbench.core.wording import POINTS
 from workbench.data.generators import Generated
 from workbench.data.loading import Pasted, Source
 from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES, Sample
-from workbench.ui.controls import HEADING, Button, Choice, Fold, column, holder, label, row
+from workbench.ui.controls import HEADING, Button, Choice, Fold, column, holder, label, release_focus, row
 from workbench.ui.files import Files
 from workbench.ui.panes.feature_list import FeatureList
 from workbench.ui.panes.making import GeneratorControls, PaintControls
@@ -28,7 +29,9 @@ class DataPane(SidePane):
             "Change how it is read", "Separator, header, kinds of column and more", files.adjust_reading, role="link"
         )
         self._adjust = holder(row(adjust, None))
-        self.notes = Notes(workspace)
+        self.notes, self.moved = Notes(workspace), label("", "warning")
+        put_back = Button("Put back", "Return the moved points to their places", workspace.put_points_back, role="link")
+        self._moves = holder(row(self.moved, None, put_back))
         self.features = FeatureList(lambda names: workspace.prepare(features=names))
         self.target = Choice("Target", "What is predicted, or what clusters are compared with", workspace.choose_target)
         self.preparation = PreparationForm(workspace, files.ask_for_test_file)
@@ -49,7 +52,7 @@ class DataPane(SidePane):
         self._choices = holder(column(ticks, self.features, target, preparation, spacing=7))
         self.fill(
             *(label("DATA", "heading"), row(self.source, browse), self.notice, self.generating, self.painting),
-            *(self.summary, self.credit, self._adjust, self.notes, self._choices, None),
+            *(self.summary, self._moves, self.credit, self._adjust, self.notes, self._choices, None),
         )
         self.refresh()
 
@@ -60,6 +63,7 @@ class DataPane(SidePane):
         self.painting.setVisible(isinstance(source, Painting))
         self._adjust.setVisible(isinstance(source, Path | Pasted))
         self._choices.setVisible(recipe is not None and not recipe.data.is_distances)
+        self._show_moves(len(recipe.data.moved_rows) if recipe else 0)
         if isinstance(source, Generated):
             self.generating.show_source(source)
         if isinstance(source, Painting):
@@ -75,6 +79,12 @@ class DataPane(SidePane):
         )
         self.preparation.show_recipe(recipe)
         self._describe(recipe)
+
+    def _show_moves(self, count: int) -> None:
+        if not count:
+            release_focus(self._moves)
+        self.moved.setText(f"{POINTS.count(count)} moved")
+        self._moves.setVisible(bool(count))
 
     def _offer_sources(self, source: Source | None) -> None:
         own: list[tuple[object, str]] = [(path, path.name) for path in self._files.recent]
@@ -94,7 +104,7 @@ class DataPane(SidePane):
     def _describe(self, recipe: Recipe) -> None:
         data, run = recipe.data, self.workspace.run
         summary, notes = data.noun.count(data.rows), data.notes
-        if run and (run.recipe.data is data or data.canvas):
+        if run and (run.recipe.data.original is data.original or data.canvas):
             problem, notes = run.problem, notes + run.problem.notes
             summary += f", {problem.rows_filled:,} with gaps (filled in)" * bool(problem.rows_filled)
             summary += f", {problem.rows_dropped:,} with gaps (dropped)" * bool(problem.rows_dropped)
@@ -103,7 +113,7 @@ class DataPane(SidePane):
             elif problem.rows + problem.rows_dropped < problem.data.rows:
                 summary += f", {problem.rows:,} used"
         self.summary.setText(summary)
-        self.notes.show_notes(data, notes, unasked=not isinstance(self.workspace.source, Sample))
+        self.notes.show_notes(data.original, notes, unasked=not isinstance(self.workspace.source, Sample))
 
     def _open(self, source: Source | str | type) -> None:
         if isinstance(source, str):

@@ -17,10 +17,14 @@ class PseudoCode(QWidget):
         super().__init__()
         self.lines: list[QLabel] = []
         self.lit: int | None = None
+        self.code: tuple[str, ...] = ()
         self._column = column(spacing=1)
         self.setLayout(self._column)
 
     def show_code(self, lines: tuple[str, ...]) -> None:
+        if lines == self.code:
+            return
+        self.code = lines
         clear(self._column)
         self.lines, self.lit = [label(line.strip(), "code", wrap=True) for line in lines], None
         for line, text in zip(self.lines, lines, strict=True):
@@ -28,6 +32,7 @@ class PseudoCode(QWidget):
             self._column.addWidget(line)
 
     def light(self, lit: int | None) -> None:
+        lit = None if lit is None else lit % len(self.lines)
         if lit != self.lit:
             for at in {self.lit, lit}:
                 if at is not None:
@@ -51,6 +56,7 @@ class ModelPane(SidePane):
         )
         self._edits = holder(column(self._edited, row(discard, None), spacing=0))
         self._edits.hide()
+        self.notes = label("", "muted", wrap=True)
         heading = label("ALGORITHM", "heading")
         heading.setContentsMargins(0, 8, 0, 0)
         self.fill(
@@ -62,6 +68,7 @@ class ModelPane(SidePane):
             self.notice,
             heading,
             self.code,
+            self.notes,
             None,
         )
 
@@ -75,10 +82,11 @@ class ModelPane(SidePane):
             self._form.rare.addRow(row(label("Seed"), None, self._seed))
             self._form.fold_rare()
             self._summary.setText(recipe.method.summary)
-            self.code.show_code(recipe.method.pseudo_code)
             clear(self._form_place)
             self._form_place.addWidget(self._form)
-        self._form.show_values(recipe.parameters)
+        self._form.show_values(recipe.parameters, recipe.outline)
+        self.code.show_code(recipe.method.pseudo_code(recipe.parameters))
+        self._show_notes()
         self._seed.show_value(recipe.seed)
         if recipe.edits:
             centres = self._centres_after_edits()
@@ -87,12 +95,16 @@ class ModelPane(SidePane):
             release_focus(self._edits)
         self._edits.setVisible(bool(recipe.edits))
 
+    def _show_notes(self) -> None:
+        run = self.workspace.run
+        notes = run.steps[-1].notes() if run and run.complete and not self.workspace.out_of_date else ()
+        self.notes.setText("\n".join(notes))
+
     def _centres_after_edits(self) -> str:
         last = self.workspace.run.steps[-1] if self.workspace.run else None
         return f"; it ends with k = {len(last.numbers)}." if isinstance(last, Centres) else "."
 
     def tick(self) -> None:
         run = self.workspace.run
-        self.code.light(
-            run.steps[self.workspace.player.index].line if run and run.recipe.method is self._shown else None
-        )
+        is_its_code = run and run.recipe.method.pseudo_code(run.recipe.parameters) == self.code.code
+        self.code.light(run.steps[self.workspace.player.index].line if run and is_its_code else None)

@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from workbench.core.parameters import Parameters, Setting
-from workbench.ui.controls import Choice, Fold, Slider, WholeNumber, column, described, holder, label, row
+from workbench.core.parameters import Outline, Parameters, Setting
+from workbench.ui.controls import HEADING, Choice, Fold, Slider, WholeNumber, column, described, holder, label, row
 from workbench.ui.panes.side_pane import form
 
 Show = Callable[[Any], None]  # puts a value in a control
@@ -17,15 +17,20 @@ class ParameterForm(QWidget):
     def __init__(self, parameters: Parameters, changed: Callable[[Mapping[str, object]], None]) -> None:
         super().__init__()
         self._changed = changed
+        self._choices: dict[str, Choice] = {}
         self._shows: dict[str, Show] = {}
+        self._rows: dict[str, tuple[QFormLayout, range]] = {}
         common, self.rare = form(), form()
         for name, setting in parameters.settings().items():
             layout, change = self.rare if setting.rare else common, partial(self._change, name)
-            if len(setting.choices) > 1:
-                self._shows[name] = _add_choice(layout, setting, change)
-            elif setting.limits:
+            first = layout.rowCount()
+            if setting.choices:
+                self._choices[name] = Choice(setting.label, setting.help, change)
+                layout.addRow(label(setting.label), self._choices[name])
+            else:
                 add = _add_whole_number if parameters.is_whole(name) else _add_amount
                 self._shows[name] = add(layout, setting, change)
+            self._rows[name] = layout, range(first, layout.rowCount())
         self._column = column(common)
         self.setLayout(self._column)
 
@@ -35,15 +40,18 @@ class ParameterForm(QWidget):
     def _change(self, name: str, value: object) -> None:
         self._changed({name: value})
 
-    def show_values(self, parameters: Parameters) -> None:
+    def show_values(self, parameters: Parameters, outline: Outline | None = None) -> None:
+        """Choices that would make no sense give way to the reason."""
         for name, show in self._shows.items():
             show(getattr(parameters, name))
-
-
-def _add_choice(layout: QFormLayout, setting: Setting, change: Show) -> Show:
-    choice = Choice(setting.label, setting.help, change)
-    layout.addRow(label(setting.label), choice)
-    return partial(choice.offer, list(setting.choices.items()))
+        for name, choice in self._choices.items():
+            objections = parameters.objections(name, outline) if outline else {}
+            sensible = [each for each in parameters.settings()[name].choices.items() if each[0] not in objections]
+            reasons = [(HEADING, reason) for reason in dict.fromkeys(objections.values())]
+            choice.offer([*sensible, *reasons], getattr(parameters, name))
+        for name, (layout, rows) in self._rows.items():
+            for at in rows:
+                layout.setRowVisible(at, parameters.applies(name))
 
 
 def _add_whole_number(layout: QFormLayout, setting: Setting, change: Show) -> Show:
@@ -71,7 +79,13 @@ def _add_whole_number(layout: QFormLayout, setting: Setting, change: Show) -> Sh
 def _add_amount(layout: QFormLayout, setting: Setting, change: Show) -> Show:
     box = described(QLineEdit(), setting.label, setting.help)
     box.setFixedWidth(90)
-    box.editingFinished.connect(lambda: change(box.text().replace(",", ".")) if box.isModified() else None)
+    box.setPlaceholderText(setting.unset or "")
+
+    def typed() -> None:
+        if box.isModified():
+            change(box.text().replace(",", ".").strip() or None)
+
+    box.editingFinished.connect(typed)
     box.returnPressed.connect(box.clearFocus)
     layout.addRow(row(label(setting.label), None, box))
-    return lambda value: None if box.hasFocus() else box.setText(f"{value:g}")
+    return lambda value: None if box.hasFocus() else box.setText("" if value is None else f"{value:g}")

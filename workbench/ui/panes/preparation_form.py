@@ -16,6 +16,7 @@ from workbench.workspace.workspace import Workspace
 SCALES = [("standard", "Standard"), ("range", "Range 0 to 1"), ("none", "None")]
 GAPS = [("fill", "Fill in"), ("fill-by-class", "Fill by class"), ("drop", "Drop rows")]
 BINS = [(None, "None"), ("width", "Equal width"), ("frequency", "Equal frequency")]
+SAMPLE_SIZES = (12, 100, 1_000, 10_000, 20_000, 100_000)
 TESTS = [
     *((Testing("holdout", share), f"Hold out {share:.0%}") for share in (0.1, 0.2, 0.25, 0.33, 0.5)),
     *((Testing("folds", folds=folds), f"{folds} folds") for folds in (3, 5, 10)),
@@ -44,6 +45,7 @@ class PreparationForm(QWidget):
             "How many", "How many bins each numeric feature gets", (2, MOST_BINS), self._count_bins
         )
         self._bins.show_value(Binning.bins)
+        self._sample = Choice("Rows", "Use every row, or a random sample", lambda size: prepare(sample=size))
         self._testing = Choice("Test", "Rows kept from training to score the model", self._choose_test)
         self._one_hot = Tick(
             "One-hot categories",
@@ -51,7 +53,7 @@ class PreparationForm(QWidget):
             lambda ticked: prepare(one_hot=ticked),
         )
         self._rows = form()
-        for control in (self._scale, self._missing, self._binning, self._bins, self._testing):
+        for control in (self._scale, self._missing, self._binning, self._bins, self._sample, self._testing):
             self._rows.addRow(label("Count" if control is self._bins else control.accessibleName()), control)
         self._rows.addRow(self._one_hot)
         self.setLayout(self._rows)
@@ -64,6 +66,8 @@ class PreparationForm(QWidget):
         own = [(Testing("own"), "Second file" if data.without_test_file else "Its own test set")] * bool(
             data.own_test_rows
         )
+        sizes = [size for size in SAMPLE_SIZES if size < data.rows or size == preparation.sample]
+        self._sample.offer([(None, "All"), *((size, f"Sample {size:,}") for size in sizes)], preparation.sample)
         self._testing.offer([*own, *TESTS], preparation.testing)
         has_categories = bool(binning) or any(data.column(name).coded for name in preparation.features)
         self._rows.setRowVisible(self._bins, binning is not None)

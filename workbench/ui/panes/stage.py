@@ -5,27 +5,27 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from workbench.core.method import Explanation
-from workbench.ui.controls import column, described, release_focus, row, rule
+from workbench.ui.controls import column, release_focus, row, rule
 from workbench.ui.painting import Drawing
 from workbench.ui.panes.activity import Activity
 from workbench.ui.panes.narration import Narration
 from workbench.ui.panes.transport import Transport
+from workbench.ui.panes.view_tabs import ViewTabs, ViewType
 from workbench.ui.theme import colour, theme
 from workbench.ui.views import VIEWS
 from workbench.ui.views.view import View
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
-ViewType = type[View[Any]]
-
 HURRIED_STEP_SECONDS = 0.2
 # While following a run as it computes: every frame drawn would take a core from the run.
 RACING_FRAME_SECONDS = 0.08
+ROOM_FOR_ACTIVITY = 190
 
 
 @dataclass(frozen=True)
@@ -59,22 +59,20 @@ class Stage(QFrame):
         self._pending: tuple[Request, Future[tuple[object, Explanation]]] | None = None
         self._requested: Request | None = None
         self._prefetched: Request | None = None
-        self._offered_for: object = None
+        self._offered_for: Sight | None = None
         self._since_drawn = 0.0
         self.shown: Request | None = None
-        self.offered: list[ViewType] = []
         self._views: dict[ViewType, View[Any]] = {}  # made on first use and kept: remaking plots pauses the GUI
 
-        self.tabs = described(QTabBar(), "Views", "Ways to look at this step (Ctrl+1, Ctrl+2, …)")
-        self.tabs.setDrawBase(False)
-        self.tabs.setUsesScrollButtons(False)
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs = ViewTabs()
         self._stack = QStackedWidget()
         self._stack.addWidget(QWidget())  # blank until the first picture
         self.activity, self.narration, self.transport = Activity(workspace), Narration(), Transport(workspace)
         top = row(self.tabs, self.activity)
         top.setStretchFactor(self.activity, 1)
-        layout = column(column(top, rule(), spacing=0), self._stack, rule(), self.narration, self.transport, spacing=4)
+        layout = column(
+            column(top, self.activity.bar, spacing=0), self._stack, rule(), self.narration, self.transport, spacing=4
+        )
         layout.setStretchFactor(self._stack, 1)
         layout.setContentsMargins(10, 2, 10, 8)
         self.setLayout(layout)
@@ -96,10 +94,13 @@ class Stage(QFrame):
         sight = self._workspace.sight(ahead)
         if not sight:
             return None
-        if self._offered_for != (subject := sight.subject):
-            self._offered_for = subject
-            self._offer([view for view in VIEWS if view.fits(sight)])
-        return Request(self.offered[self.tabs.currentIndex()], sight)
+        if not (old := self._offered_for) or old.subject is not sight.subject:
+            self._offered_for, is_same_data = sight, old is not None and old.data.name == sight.data.name
+            self.tabs.offer([view for view in VIEWS if view.fits(sight)], is_same_data)
+        return Request(self.tabs.chosen, sight)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.tabs.fit_into(self.width() - ROOM_FOR_ACTIVITY)
 
     def tick(self, seconds: float) -> None:
         player, wanted = self._workspace.player, self._wanted()
@@ -124,15 +125,6 @@ class Stage(QFrame):
     def shut_down(self) -> None:
         self._deriver.shutdown(cancel_futures=True)
         self.narration.shut_down()
-
-    def _offer(self, views: list[ViewType]) -> None:
-        if views != self.offered:
-            self.offered = views
-            with QSignalBlocker(self.tabs):
-                while self.tabs.count():
-                    self.tabs.removeTab(0)
-                for view in views:
-                    self.tabs.addTab(view.title)
 
     def _view_of(self, kind: ViewType) -> View[Any]:
         if kind not in self._views:

@@ -3,18 +3,24 @@
 from typing import Any
 
 from workbench.ui.views.canvas import CanvasView
+from workbench.ui.views.choose_k import ChooseKView
 from workbench.ui.views.clusters import ClustersView
 from workbench.ui.views.columns import ColumnsView
 from workbench.ui.views.dendrogram import DendrogramView
+from workbench.ui.views.density import DensityView
+from workbench.ui.views.distances import DistancesView
 from workbench.ui.views.images import ImagesView
 from workbench.ui.views.matches import MatchesView
 from workbench.ui.views.matrix import MatrixView
+from workbench.ui.views.profiles import ProfilesView
+from workbench.ui.views.quality import QualityView
 from workbench.ui.views.scores import ScoresView
 from workbench.ui.views.table import TableView
 from workbench.ui.views.tree import TreeView
 from workbench.ui.views.view import View
 
 VIEWS: tuple[type[View[Any]], ...] = (
-    *(ClustersView, DendrogramView, TreeView, MatchesView, ScoresView),
+    *(ClustersView, DendrogramView, DistancesView, DensityView, ChooseKView, QualityView, ProfilesView),
+    *(TreeView, MatchesView, ScoresView),
     *(CanvasView, ImagesView, TableView, ColumnsView, MatrixView),
 )

@@ -1,30 +1,43 @@
-"""Centres and their cells, beside the objective step by step."""
+"""Centres and what they mark, beside one panel that says more."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from workbench.core.offers import Centres, Optimising
+from workbench.core.arrays import Floats, Ints, spread_sample
+from workbench.core.offers import Centres, Marks
 from workbench.core.wording import brief
 from workbench.ui.controls import Button
 from workbench.ui.geometry.plane import Plane
-from workbench.ui.items.centres import CentresPlot, Placed
+from workbench.ui.items.bells import FLOOR, Bars
+from workbench.ui.items.centre_marks import Placed, Pose
+from workbench.ui.items.centres import CentresPlot
 from workbench.ui.items.curve import Curve, Series
+from workbench.ui.items.markers import Looks
+from workbench.ui.items.panels import Panels, chosen_panel
 from workbench.ui.items.scatter import Dots
-from workbench.ui.views.dots import ScatterView, cluster_dots
+from workbench.ui.items.sheet import Sheet
+from workbench.ui.items.starts import Outcome, StartsGallery
+from workbench.ui.items.templates import TemplateGallery, Templates, is_of_whole_images
+from workbench.ui.views.centre_panels import Memberships, ends_of_starts, memberships, objective_series, outcomes
+from workbench.ui.views.dots import ScatterView, cluster_dots, clusters_of
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace
 
-MOST_TRAIL_PLACES = 100
+MOST_TRAIL_PLACES, MOST_SPOKES = 100, 1000
+PROGRESS, MEMBERSHIPS, STARTS, IMAGES = "Progress", "Memberships", "Starts", "Centres as images"
 
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
     dots: Dots
     placed: Placed
-    series: Series
     objective: float | None
+    panels: list[str]
+    panel: str
+    beside: Series | Memberships | Templates | list[Outcome]
 
 
 class ClustersView(ScatterView[Clusters]):
@@ -34,12 +47,15 @@ class ClustersView(ScatterView[Clusters]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot, self.curve = CentresPlot(workspace), Curve(workspace.player.seek)
+        self.members = Sheet("Memberships", "How much of each row belongs to each cluster", self._select_member)
+        self.starts = StartsGallery(workspace.player.seek)
+        self.images = TemplateGallery("Centres", "Each centre as an image, with the size of its cluster")
+        self._panels = Panels(
+            workspace, {PROGRESS: self.curve, MEMBERSHIPS: self.members, STARTS: self.starts, IMAGES: self.images}
+        )
+        self._picture: Clusters | None = None
         self.add = Button(
-            "Add a centre",
-            "Add a centre (A), or double-click where you want it",
-            self.plot.add_centre,
-            "plus",
-            "flat",
+            "Add a centre", "Add a centre (A), or double-click where you want it", self.plot.add_centre, "plus", "flat"
         )
         self.remove = Button(
             "Remove a centre",
@@ -48,16 +64,8 @@ class ClustersView(ScatterView[Clusters]):
             "minus",
             "flat",
         )
-        for button in (self.add, self.remove):
-            button.show_text("Centre")
-        self.arrange(
-            self.plot,
-            side_by_side((self.plot, 70), (self.curve, 30)),
-            [],
-            self.add,
-            self.remove,
-            hint="Try dragging a centre",
-        )
+        self._halves = side_by_side((self.plot, 69), (self._panels, 31))
+        self.arrange(self.plot, self._halves, [], self.add, self.remove, hint="Try dragging a centre, or a point")
         self.commands |= {
             "add centre": self.plot.add_centre,
             "remove centre": self.plot.remove_centre,
@@ -68,45 +76,101 @@ class ClustersView(ScatterView[Clusters]):
     @staticmethod
     def derive(moment: Moment) -> Clusters:
         step = moment.offer(Centres)
-        dots = cluster_dots(moment, step.clusters, ())  # the centres carry their numbers
-        series = moment.of_run(("objective", moment.known, moment.complete), lambda: _objective(moment))
-        return Clusters(dots, _placed(moment, dots.plane), series, step.objective)
+        marks = moment.of_step("marks", step.marks)
+        dots = _dots(moment, marks)
+        panels = [IMAGES] * is_of_whole_images(moment.problem) + [PROGRESS, MEMBERSHIPS]
+        if len(ends_of_starts(moment)) > 1:
+            panels.insert(0 if step.compares_starts else len(panels), STARTS)
+        panel = chosen_panel(moment.lens.beside, panels)
+        beside = _beside(moment, panel, marks, dots.plane)
+        return Clusters(dots, _placed(moment, dots.plane, marks), step.objective, panels, panel, beside)
 
     def draw(self, picture: Clusters) -> None:
-        same_plane = self.plot.dots is not None and self.plot.dots.plane is picture.dots.plane
-        self.plot.show_centres(picture.placed, may_glide=same_plane)
-        self.draw_dots(picture.dots)
-        caption = "" if picture.objective is None else brief(picture.objective)
-        self.curve.show_series(picture.series, picture.placed.index, caption)
-        self.remove.setEnabled(len(picture.placed.numbers) > 1)
+        old, self._picture, placed, beside = self._picture, picture, picture.placed, picture.beside
+        self.plot.show_centres(placed)
+        ghosts = "Dotted: the centres before the move" * bool(len(placed.ghosts))
+        self.draw_dots(picture.dots, hint=ghosts or placed.marks.caption)
+        self.remove.setEnabled(len(placed.numbers) > 1)
+        self._panels.show_panel(picture.panel, picture.panels)
+        if (has_images := IMAGES in picture.panels) != (old is not None and IMAGES in old.panels):
+            self._halves.setSizes([4500, 5500] if has_images else [6900, 3100])
+        if isinstance(beside, Series):
+            self.curve.show_series(beside, placed.index, "" if picture.objective is None else brief(picture.objective))
+        elif isinstance(beside, Memberships):
+            self.members.show_cells(beside.cells)
+        elif isinstance(beside, Templates):
+            self.images.show_templates(beside)
+        else:
+            self.starts.show_outcomes(beside)
 
     def animate(self, seconds: float) -> None:
         self.plot.animate(seconds)
 
-
-def _placed(moment: Moment, plane: Plane) -> Placed:
-    step = moment.offer(Centres)
-    visited = [step.centres]
-    for index in range(moment.index, -1, -1):
-        earlier = moment.run.steps[index]
-        assert isinstance(earlier, Centres)
-        if earlier.centres is not visited[-1]:
-            visited.append(earlier.centres)
-        if earlier.breaks_off:
-            break
-    kept = np.unique(np.geomspace(1, len(visited), MOST_TRAIL_PLACES).round().astype(int))
-    if len(visited) <= MOST_TRAIL_PLACES:
-        kept = np.arange(1, len(visited) + 1)
-    trails = np.array([plane.project(visited[-at]) for at in kept])
-    is_coloured = not (moment.lens.colour_by_class and moment.problem.classes)
-    return Placed(moment.run, moment.index, step.centres, step.numbers, trails, is_coloured)
+    def _select_member(self, row: int, column: int) -> None:
+        if self._picture and isinstance(listed := self._picture.beside, Memberships) and row >= 0:
+            self.workspace.select_rows(self._picture.dots.problem.data, listed.rows[row : row + 1])
 
 
-def _objective(moment: Moment) -> Series:
-    steps = [step for step in moment.run.steps[: moment.known] if isinstance(step, Optimising)]
-    values = np.array([step.objective for step in steps], float)
-    # While the run computes the axis grows by doubling, so that it is seldom seen to move.
-    length = moment.known if moment.complete else max(16, 1 << moment.known.bit_length())
-    known = values[~np.isnan(values)].tolist() or [0.0]
-    low = max(0.0, min(known) - 0.12 * (max(known) - min(known) or max(known))) if moment.complete else 0.0
-    return Series(steps[0].objective_name, "Step", values, length, low, max(known))
+def _dots(moment: Moment, marks: Marks) -> Dots:
+    dots = cluster_dots(moment, partial(clusters_of, moment), ())  # the centres carry their numbers
+
+    def looks() -> Looks | None:
+        if marks.shading is not None:
+            return Looks.sized(dots.styles, marks.shading)
+        if not marks.bells or not marks.bells.leading or dots.legend:
+            return None
+        _, second, part = marks.bells.leading()
+        return Looks.blended(dots.styles, np.array(moment.offer(Centres).numbers, np.intp)[second], part)
+
+    plane = dots.plane
+    if plane.axes[1] is None:
+        left, right, bottom, top = plane.bounds
+        bounds = left, right, bottom, bottom + (top - bottom) / (FLOOR - 0.01)
+        plane = moment.of_problem("under a histogram", partial(replace, plane, bounds=bounds))
+    return replace(dots, plane=plane, looks=moment.of_step(("looks", moment.lens.selection, dots.legend), looks))
+
+
+def _beside(moment: Moment, panel: str, marks: Marks, plane: Plane) -> Series | Memberships | Templates | list[Outcome]:
+    if panel == MEMBERSHIPS:
+        return memberships(moment, marks)
+    if panel == STARTS:
+        return outcomes(moment, plane)
+    if panel == IMAGES:
+        step, clusters = moment.offer(Centres), clusters_of(moment)
+        sizes = np.bincount(clusters[clusters >= 0], minlength=max(step.numbers, default=0) + 1)
+        captions = [f"{n + 1}" + f":  {sizes[n]:,}" * bool(sizes.any()) for n in step.numbers]
+        return Templates.of(moment, step.centres, step.numbers, captions)
+    return moment.of_run(("objective", moment.known, moment.complete), partial(objective_series, moment))
+
+
+def _placed(moment: Moment, plane: Plane, marks: Marks) -> Placed:
+    step, trails = moment.offer(Centres), _trails(moment, plane)
+    count, bells = len(step.numbers), marks.bells
+    pose = Pose(
+        trails[-1],
+        np.zeros(count) if marks.radii is None else marks.radii,
+        bells.covariances_along(plane.basis) if bells else np.zeros((count, 2, 2)),
+        bells.weights if bells else np.zeros(count),
+    )
+    rows: Ints = spread_sample(np.arange(len(moment.problem.train) * marks.spokes), MOST_SPOKES)
+    order = np.argsort(step.numbers)
+    owners = order[np.searchsorted(step.numbers, clusters_of(moment)[rows], sorter=order)]
+    bars = moment.of_problem("bars", partial(Bars.of, plane.points[0])) if plane.axes[1] is None else None
+    unmoved = moment.run.unmoved_centres if moment.complete and moment.index == moment.known - 1 else None
+    return Placed(
+        moment.run, moment.index, plane, step.centres, step.numbers, pose, trails,
+        not (moment.lens.colour_by_class and moment.problem.classes), marks, step.awaits_centre, (rows, owners), bars,
+        np.empty((0, 2)) if unmoved is None else plane.project(unmoved),
+    )  # fmt: skip
+
+
+def _trails(moment: Moment, plane: Plane) -> Floats:
+    first = moment.index
+    while isinstance(step := moment.run.steps[first], Centres) and not step.breaks_off:
+        first -= 1
+    indices = np.arange(first, moment.index + 1)
+    if len(indices) > MOST_TRAIL_PLACES:  # the early moves are the long ones
+        indices = indices[np.unique(np.geomspace(1, len(indices), MOST_TRAIL_PLACES).round().astype(int)) - 1]
+    steps = (moment.run.steps[index] for index in indices.tolist())
+    trails = np.array([plane.project(step.centres) for step in steps if isinstance(step, Centres)])
+    return trails.compress(np.append((trails[:-1] != trails[1:]).any(axis=(1, 2)), True), axis=0)

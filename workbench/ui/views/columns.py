@@ -148,7 +148,7 @@ class Cards(Tiles):
 
 
 class ColumnsView(View[Histograms]):
-    title = "Columns"
+    title, icon = "Columns", "bars"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -1,6 +1,7 @@
 """The dendrogram beside the scatter plot, with the merging pair lit in both."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -8,12 +9,14 @@ from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.offers import Merges
+from workbench.core.wording import number
 from workbench.ui.controls import Choice
+from workbench.ui.geometry.plane import Plane
 from workbench.ui.geometry.polygons import outline
 from workbench.ui.items.dendrogram import Branches, DendrogramPlot
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.scatter import Dots, Scatter
-from workbench.ui.painting import pen, polygon
+from workbench.ui.painting import draw_lines, draw_tag, pen, polygon
 from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import ScatterView, cluster_dots, cluster_styles
 from workbench.ui.views.view import side_by_side
@@ -22,20 +25,26 @@ from workbench.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
-    outline: Floats
-    middle: Floats
+class Pair:
+    """The two clusters of a merge, and what was measured between them, on the plane."""
+
+    outlines: list[Floats]
+    deciding: Floats | None  # (2, 2)
+    others: Floats  # (lines, 2, 2)
+    between_means: bool
+    label: str
 
 
 @dataclass(frozen=True, eq=False)
 class Hierarchy:
     dots: Dots
     branches: Branches
-    pair: tuple[Group, ...]  # empty unless this step merges
+    pair: Pair | None
 
 
 class PairPlot(Scatter):
-    pair: tuple[Group, ...] = ()
+    moves_points = True
+    pair: Pair | None = None
 
     def draw_over(self, painter: QPainter, frame: Frame) -> None:
         if not self.pair:
@@ -45,8 +54,8 @@ class PairPlot(Scatter):
         rim.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(pen(theme().text, 2))
         painter.setBrush(colour(theme().text, 0.07))
-        for group in self.pair:
-            corners, path = frame.pixels(group.outline), QPainterPath()
+        for each in self.pair.outlines:
+            corners, path = frame.pixels(each), QPainterPath()
             if np.ptp(corners, axis=0).max() < 1:
                 path.addEllipse(QPointF(*corners[0]), reach, reach)
             else:
@@ -54,12 +63,22 @@ class PairPlot(Scatter):
                 path.closeSubpath()
                 path = rim.createStroke(path).united(path).simplified()
             painter.drawPath(path)
-        ends = [QPointF(*frame.pixels(group.middle)) for group in self.pair]
-        painter.setPen(pen(theme().text, 3.5))
-        painter.drawLine(*ends)
-        painter.setBrush(colour(theme().text))
-        for end in ends:
-            painter.drawEllipse(end, 2, 2)
+        others = frame.pixels(self.pair.others).reshape(-1, 4)
+        painter.setPen(pen(colour(theme().text, 0.8 if len(others) <= 20 else 0.3), 1.5 if len(others) <= 20 else 1))
+        draw_lines(painter, others)
+        ends = others.reshape(-1, 2, 2).mean(axis=0) if self.pair.deciding is None else frame.pixels(self.pair.deciding)
+        if self.pair.deciding is not None:
+            for ink, width in ((theme().surface, 7), (theme().text, 3.5)):
+                painter.setPen(pen(ink, width))
+                draw_lines(painter, ends.reshape(1, 4))
+            painter.setPen(pen(theme().text, 3))
+            painter.setBrush(colour(theme().surface if self.pair.between_means else theme().text))
+            for x, y in ends.tolist():
+                painter.drawEllipse(QPointF(x, y), *(6, 6) if self.pair.between_means else (2.5, 2.5))
+        # Beside the line, not on it.
+        across = (ends[1] - ends[0])[::-1] * (1, -1) + (0, -1e-9)
+        across = across / np.hypot(*across) * (-1 if across[1] > 0 else 1) * (reach + 26, reach + 14)
+        draw_tag(painter, QPointF(*(ends.mean(axis=0) + across)), self.pair.label, frame.rect)
 
 
 class DendrogramView(ScatterView[Hierarchy]):
@@ -74,6 +93,7 @@ class DendrogramView(ScatterView[Hierarchy]):
         heights.setFixedWidth(122)
         body = side_by_side((self.plot, 50), (self.dendrogram, 50))
         self.arrange(self.plot, body, [self.dendrogram], heights, hint="Grey points are still alone")
+        self.commands |= {"down": partial(self.dendrogram.move_cut, 1), "up": partial(self.dendrogram.move_cut, -1)}
 
     @staticmethod
     def derive(moment: Moment) -> Hierarchy:
@@ -87,15 +107,24 @@ class DendrogramView(ScatterView[Hierarchy]):
 
         numbers = tuple(range(min(step.cut, 1000))) if step.merged >= log.leaves - step.cut else ()
         dots = cluster_dots(moment, clusters, numbers)
-        pair = []
-        for node in log.pairs[step.merged - 1] if step.is_merge else ():
-            points = dots.plane.points[:, log.members(node)]
-            pair.append(Group(outline(points), points.mean(axis=1)))
         styles = cluster_styles(moment, clusters)
         branches = Branches(moment.problem, log, step.merged, step.cut, step.cut_parameter, step.is_merge, styles)
-        return Hierarchy(dots, branches, tuple(pair))
+        return Hierarchy(dots, branches, _pair(moment, dots.plane) if step.is_merge else None)
 
     def draw(self, picture: Hierarchy) -> None:
         self.plot.pair = picture.pair
-        self.draw_dots(picture.dots)
-        self.dendrogram.show_branches(picture.branches)
+        branches = picture.branches
+        has_inversions = (branches.log.inversions[:1] < branches.merged).any()
+        self.draw_dots(picture.dots, hint="Red merges are inversions" if has_inversions else "")
+        self.dendrogram.show_branches(branches)
+
+
+def _pair(moment: Moment, plane: Plane) -> Pair:
+    step = moment.offer(Merges)
+    measured, log = moment.of_step("measured", step.measured), step.log
+    groups = [plane.points[:, log.members(node)] for node in log.pairs[step.merged - 1]]
+    deciding = None if measured.deciding is None else plane.points.T[list(measured.deciding)]
+    if measured.between_means:
+        deciding = np.array([group.mean(axis=1) for group in groups])
+    label = f"h = {number(log.heights[step.merged - 1], 3)}"
+    return Pair(list(map(outline, groups)), deciding, plane.points.T[measured.pairs], measured.between_means, label)

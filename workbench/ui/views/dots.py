@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Array, Ints
 from workbench.core.method import Takes
+from workbench.core.offers import Clustering
 from workbench.ui.controls import Button, Choice, column, holder, label, row
 from workbench.ui.geometry.plane import Plane, amounts_among, component_plane, feature_plane
 from workbench.ui.items.legend import Entries, Legend, named_styles
-from workbench.ui.items.markers import DIMMED, HOLLOW, UNASSIGNED, styles_of
+from workbench.ui.items.markers import DIMMED, HOLLOW, NOISE, UNASSIGNED, styles_of
 from workbench.ui.items.scatter import Dots, Scatter
 from workbench.ui.painting import Remark
 from workbench.ui.theme import SERIES
@@ -63,8 +64,20 @@ def class_dots(moment: Moment, suggested: tuple[int, ...] = ()) -> Dots:
     return _dots(moment, plane, moment.of_problem(("classes", moment.lens.selection), styles), tuple(legend))
 
 
+def clusters_of(moment: Moment) -> Ints:
+    def compact() -> Ints:
+        clusters = moment.offer(Clustering).clusters()
+        return clusters.astype(np.min_scalar_type(-2 - int(clusters.max())))
+
+    return moment.of_step("clusters", compact)
+
+
+def cluster_marker(number: int) -> int:
+    return number % SERIES if number >= 0 else NOISE
+
+
 def cluster_styles(moment: Moment, clusters: Callable[[], Ints]) -> Array:
-    key = "clusters", moment.lens.selection
+    key = "styles", moment.lens.selection
     return moment.of_step(key, lambda: dimmed(styles_of(clusters()), moment, moment.problem.train.rows))
 
 
@@ -113,10 +126,10 @@ class ScatterView(View[Picture]):
         part = self.scatter if self.scatter.hasFocus() or not self._zoomed else self._zoomed[0]
         part.zoom(factor)
 
-    def draw_dots(self, dots: Dots, note: str = "") -> None:
+    def draw_dots(self, dots: Dots, note: str = "", hint: str = "") -> None:
         problem, plane, old = dots.problem, dots.plane, self.scatter.dots
         self.scatter.show_dots(dots)
-        self.legend.hint = "Drag over the canvas to paint" if problem.data.canvas else self._hint
+        self.legend.hint = hint or ("Drag over the canvas to paint" if problem.data.canvas else self._hint)
         self.legend.show_entries(dots.legend)
         self.legend.update()
         self.note.show_text(

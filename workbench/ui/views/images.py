@@ -75,7 +75,7 @@ class ImageGrid(Tiles):
 
 
 class ImagesView(View[Album]):
-    title = "Images"
+    title, icon = "Images", "images"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

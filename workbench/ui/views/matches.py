@@ -48,7 +48,7 @@ class MatchesView(View[Matching]):
         above = side_by_side((self.best, 69), (self.curve, 31))
         below = holder(column(row(legend, self.all, self.mistakes), self.gallery, spacing=4))
         self.setLayout(column(side_by_side((above, 61), (below, 39), orientation=Qt.Orientation.Vertical)))
-        self.commands |= {"next pair": partial(self.gallery.go, True), "previous pair": partial(self.gallery.go, False)}
+        self.commands |= {"down": partial(self.gallery.go, True), "up": partial(self.gallery.go, False)}
 
     @staticmethod
     def derive(moment: Moment) -> Matching:

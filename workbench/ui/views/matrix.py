@@ -137,7 +137,7 @@ class MatrixPlot(Drawing):
 
 
 class MatrixView(View[Matrix]):
-    title = "Matrix"
+    title, icon = "Matrix", "matrix"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -8,7 +8,7 @@ from workbench.core.offers import Clustering
 from workbench.data.limits import MOST_CLASSES
 from workbench.data.roles import classes_of, holds_classes
 from workbench.ui.items.legend import Entries, named_styles
-from workbench.ui.items.markers import styles_of
+from workbench.ui.items.markers import NOISE, styles_of
 from workbench.ui.views.dots import dimmed
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.results import result_columns
@@ -37,7 +37,10 @@ def row_styles(sight: Sight) -> tuple[Array, Entries]:
     column = class_column(sight)
     if isinstance(sight, Moment) and isinstance(sight.step, Clustering) and not (column and sight.lens.colour_by_class):
         clusters = results_of(sight)[0]
-        legend = named_styles([f"{'Cluster ' * (not at)}{name}" for at, name in enumerate(clusters.levels[:100])])
-        return dimmed(styles_of(clusters.values), sight, slice(None)), legend
+        names, styles = list(clusters.levels), styles_of(clusters.values)
+        noise = ((names.pop(), NOISE),) if sight.step.leaves_noise else ()
+        styles[clusters.values == len(names)] = NOISE
+        legend = named_styles([f"{'Cluster ' * (not at)}{name}" for at, name in enumerate(names[:100])])
+        return dimmed(styles, sight, slice(None)), noise + legend
     styles = styles_of(column.values) if column else np.zeros(sight.data.rows, np.uint8)
     return dimmed(styles, sight, slice(None)), named_styles(column.levels if column else ())

@@ -31,7 +31,7 @@ def sorted_rows(column: Column, descending: bool) -> Ints:
 
 
 class TableView(View[Rows]):
-    title = "Table"
+    title, icon = "Table", "table"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

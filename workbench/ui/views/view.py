@@ -15,6 +15,7 @@ Picture = TypeVar("Picture")
 
 class View(QWidget, Generic[Picture]):
     title: ClassVar[str]
+    icon: ClassVar[str] = ""  # for a view of the data itself; it stands for the title where room is short
     offer: ClassVar[type[Step]]  # what a step must offer, unless the view decides by `fits` itself
 
     def __init__(self, workspace: Workspace) -> None:

@@ -1,0 +1,71 @@
+"""Points of the model's space as the images that they are: centres, means and the like."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from workbench.core.arrays import Array, Floats
+from workbench.core.problem import Problem
+from workbench.ui.controls import described
+from workbench.ui.items.markers import draw_marker
+from workbench.ui.items.pictures import Greys, draw_image, picture
+from workbench.ui.painting import LEFT, Drawing, draw_text, text_width, tile_boxes
+from workbench.ui.theme import SERIES, theme
+from workbench.workspace.moment import Moment
+
+MOST_TEMPLATES = 64
+
+
+def is_of_whole_images(problem: Problem) -> bool:
+    data = problem.data
+    return 0 < data.pixels == len(problem.features) and problem.features[-1].name == data.columns[data.pixels - 1].name
+
+
+@dataclass(frozen=True, eq=False)
+class Templates:
+    levels: Array  # (images, height, width)
+    numbers: Sequence[int]
+    captions: Sequence[str]
+
+    @classmethod
+    def of(cls, moment: Moment, points: Floats, numbers: Sequence[int], captions: Sequence[str]) -> "Templates":
+        greys, features = Greys.of(moment), moment.problem.features
+        offsets, scales = moment.of_problem("units", lambda: np.array([(f.offset, f.scale) for f in features]).T)
+        pixels = (offsets + scales * points[:MOST_TEMPLATES]).reshape(-1, *greys.images.shape[1:])
+        return cls(greys.levels_of(pixels), numbers, captions)
+
+
+class TemplateGallery(Drawing):
+    def __init__(self, name: str, hint: str, clicked: Callable[[int], None] | None = None) -> None:
+        super().__init__()
+        described(self, name, hint)
+        self._clicked = clicked
+        self.templates: Templates | None = None
+
+    def show_templates(self, templates: Templates) -> None:
+        self.templates = templates
+        self.update()
+
+    def boxes(self) -> list[QRectF]:
+        return tile_boxes(QRectF(self.rect()), len(self.templates.levels) if self.templates else 0, 1.2)
+
+    def draw(self, painter: QPainter) -> None:
+        if not (shown := self.templates):
+            return
+        for box, levels, number, caption in zip(
+            self.boxes(), shown.levels, shown.numbers, shown.captions, strict=False
+        ):
+            side = min(box.width(), box.height() - 18)
+            draw_image(painter, QRectF(box.center().x() - side / 2, box.top(), side, side), picture(levels))
+            width = min(text_width(caption), box.width() - 14)
+            line = QRectF(box.center().x() - width / 2 + 7, box.top() + side + 1, width, 18)
+            draw_marker(painter, QPointF(line.left() - 9, line.center().y()), 5, number % SERIES)
+            draw_text(painter, line, caption, theme().text, align=LEFT)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for box, number in zip(self.boxes(), self.templates.numbers if self.templates else (), strict=False):
+            if self._clicked and box.contains(event.position()):
+                self._clicked(number)
