@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.progress import Progress
 from workbench.core.reading import ReadOptions
+from workbench.data.generators import GENERATORS, Generated, Making
 from workbench.data.loading import load
 from workbench.data.samples import SAMPLES
 from workbench.methods import METHODS
@@ -25,6 +26,10 @@ def read(source, **options):
 @cache
 def sample(name):
     return read(SAMPLES[name])
+
+
+def generated(name, **making):
+    return read(Generated(GENERATORS[name], Making().changed(making)))
 
 
 def labels(name, values):

@@ -5,6 +5,7 @@ Our time is that of a whole run: preparing the features, the method, and recordi
 
 import os
 import time
+import warnings
 from functools import partial
 
 import numpy as np
@@ -92,10 +93,62 @@ def hierarchical(linkage, rows, columns, target):
 
     x = blobs(rows, columns, 8, spread=2, seed=7)[0]
     ours, run = timed(partial(execute, recipe("hierarchical", table(x), {"linkage": linkage}, scale="none")))
-    peer = fastcluster.linkage_vector if linkage == "ward" else fastcluster.linkage
+    peer = fastcluster.linkage_vector if linkage in ("ward", "single", "centroid") else fastcluster.linkage
     theirs, merges = timed_peer(partial(peer, x, linkage))
     np.testing.assert_allclose(run.steps[-1].log.heights, merges[:, 2])
     return row(ours, "fastcluster", theirs, target)
+
+
+def mixture(rows, columns, target):
+    """Twenty iterations from the first rows, with equal weights."""
+    from sklearn.mixture import GaussianMixture
+
+    x, settings = (
+        blobs(rows, columns, 8, 5, seed=7)[0],
+        {"k": 8, "start": "first", "max_iterations": 20, "tolerance": 0},
+    )
+    ours, run = timed(partial(execute, recipe("mixture", table(x), settings, scale="none")))
+    precisions = np.linalg.inv(run.steps[1].marks().bells.covariances_along(np.eye(columns)))
+    start = {"weights_init": np.full(8, 1 / 8), "means_init": x[:8], "precisions_init": precisions}
+    with warnings.catch_warnings(action="ignore"):  # that it has not converged
+        theirs, model = timed_peer(partial(GaussianMixture(8, reg_covar=0, max_iter=20, tol=0, **start).fit, x))
+    np.testing.assert_allclose(run.steps[-1].centres, model.means_, atol=1e-6)
+    return row(ours, "scikit-learn", theirs, target)
+
+
+def dbscan(rows, columns, radius, target):
+    from sklearn.cluster import DBSCAN
+
+    x = blobs(rows, columns, 8, 2, seed=7)[0]
+    ours, run = timed(partial(execute, recipe("dbscan", table(x), {"eps": radius}, scale="none")))
+    theirs, model = timed_peer(partial(DBSCAN(radius, n_jobs=-1).fit, x))
+    assert np.array_equal(run.steps[-1].clusters(), model.labels_)
+    return row(ours, "scikit-learn", theirs, target)
+
+
+def medoids(update, target):
+    """Both measure their own distances. Swaps made in another order can end in another local minimum."""
+    import kmedoids
+    from sklearn.metrics import pairwise_distances
+
+    x, settings = blobs(5000, 8, 8, 4, seed=7)[0], {"k": 8, "start": "first", "update": update}
+    ours, run = timed(partial(execute, recipe("kmedoids", table(x), settings, scale="none")))
+    peer = kmedoids.fasterpam if update == "swap" else kmedoids.alternating
+    theirs, result = timed_peer(lambda: peer(pairwise_distances(x), np.arange(8)))
+    assert run.steps[-1].objective <= result.loss * (1 + 1e-9)
+    return row(ours, f"kmedoids.{peer.__name__}", theirs, target)
+
+
+def without_a_peer(method, settings, rows, columns):
+    """No well-kept library has it, so the nearest method of scikit-learn's or fastcluster's gives a scale."""
+    import fastcluster
+    from sklearn.cluster import KMeans
+
+    x = blobs(rows, columns, 8, 2, seed=7)[0]
+    ours, _ = timed(partial(execute, recipe(method, table(x), {"k": 8, **settings}, scale="none")))
+    if method == "hierarchical":
+        return row(ours, "(fastcluster, average)", timed_peer(partial(fastcluster.linkage, x, "average"))[0], None)
+    return row(ours, "(scikit-learn k-means)", timed_peer(partial(KMeans(8, tol=0, random_state=0).fit, x))[0], None)
 
 
 def _blobs(rows, columns, centres, spread):
@@ -117,4 +170,19 @@ CASES = {
     "Ward, 10k × 8": partial(hierarchical, "ward", 10_000, 8, None),
     "Ward, 500 × 4": partial(hierarchical, "ward", 500, 4, None),
     "average linkage, 10k × 8": partial(hierarchical, "average", 10_000, 8, 1.5),
+    "complete linkage, 10k × 8": partial(hierarchical, "complete", 10_000, 8, 1.5),
+    "single linkage, 30k × 2": partial(hierarchical, "single", 30_000, 2, 2),
+    "single linkage, 10k × 8": partial(hierarchical, "single", 10_000, 8, 2),
+    "centroid linkage, 30k × 2": partial(hierarchical, "centroid", 30_000, 2, 1),
+    "centroid linkage, 10k × 8": partial(hierarchical, "centroid", 10_000, 8, 1),
+    "robust single linkage, 5k × 2": partial(without_a_peer, "hierarchical", {"linkage": "robust"}, 5000, 2),
+    "EM, 200k × 8, k = 8, full covariance": partial(mixture, 200_000, 8, 5),
+    "EM, 1,000 × 2, k = 8, full covariance": partial(mixture, 1000, 2, None),
+    "DBSCAN, 200k × 2, ε = 0.05": partial(dbscan, 200_000, 2, 0.05, 2),
+    "DBSCAN, 200k × 2, ε = 0.3": partial(dbscan, 200_000, 2, 0.3, 2),
+    "DBSCAN, 20k × 16, ε = 7": partial(dbscan, 20_000, 16, 7, None),
+    "k-medoids by swaps, 5k × 8, k = 8": partial(medoids, "swap", 1),
+    "k-medoids by alternating, 5k × 8, k = 8": partial(medoids, "alternate", None),
+    "k-medians, 200k × 2, k = 8": partial(without_a_peer, "kmedians", {}, 200_000, 2),
+    "k-center, 200k × 2, k = 8": partial(without_a_peer, "kcenter", {}, 200_000, 2),
 }

@@ -139,6 +139,21 @@ def dendrogram(linkage):
     return f"{watch.seconds:.2f} s to the screen", watch.pause
 
 
+def clustering(method, rows):
+    """From choosing the method to its last step, and then through the views that judge it."""
+    with window_on(*blobs(rows, 2, 5, 2, seed=7)) as app:
+        app.workspace.choose_target("class")
+        app.settle()
+        waits = []
+        with Watch() as watch:
+            app.workspace.choose_method(METHODS[method])
+            for view in (None, "Quality", "Profiles"):
+                started = time.perf_counter()
+                app.show_view(view) if view else app.settle()
+                waits.append(f"{view or 'Result'} {time.perf_counter() - started:.2f} s")
+        return ", ".join(waits), watch.pause
+
+
 def big_tree():
     with window_on(*blobs(20_000, 2, 3, 5, seed=7)) as app:
         with Watch() as watch:
@@ -195,6 +210,9 @@ CASES = {
     "explore 1M rows: a sorted table, the columns, the matrix": explore,
     "dendrogram of 10k rows, Ward": partial(dendrogram, "ward"),
     "dendrogram of 10k rows, average": partial(dendrogram, "average"),
+    "mixture of 200k rows": partial(clustering, "mixture", 200_000),
+    "DBSCAN of 200k rows": partial(clustering, "dbscan", 200_000),
+    "k-medoids of 10k rows": partial(clustering, "kmedoids", 10_000),
     "a large tree": big_tree,
     "cancel MNIST": partial(cancel, _start_mnist),
     "cancel a dendrogram of 10k rows": lambda: cancel(_start_average, blobs(10_000, 8)[0]),

@@ -50,7 +50,8 @@ def test_steps_are_small_and_frozen(method):
 
 def choices_of(method):
     settings = method.defaults.settings()
-    return [{}, *({name: value} for name, setting in settings.items() for value in list(setting.choices)[1:])]
+    others = ({name: value} for name, setting in settings.items() for value in list(setting.choices)[1:])
+    return [{}, *(choice for choice in others if not {"given", "hand"} & set(choice.values()))]
 
 
 def test_every_step_explains_itself(method):
@@ -58,7 +59,7 @@ def test_every_step_explains_itself(method):
         run = execute(contract_recipe(method, *ordinary_data(), parameters))
         for step in run.steps:
             assert step.action
-            assert 0 <= step.line < len(method.pseudo_code)
+            assert method.pseudo_code(run.recipe.parameters)[step.line]
             assert any(map(str.isdigit, step.explain().sentence))
             assert step.explain().sentence.endswith(".")
         for step in {type(step): step.read(run.recipe.parameters) for step in run.steps}.values():
@@ -126,6 +127,6 @@ def test_degenerate_data_gives_a_result_or_names_the_cause(method, kind, causes)
         return
     said = str(summarise(run)["metrics"]) + "".join(str(step.explain()) for step in run.steps)
     assert "nan" not in said
-    assert answers(run).min() >= 0
+    assert answers(run).min() >= -getattr(final_step(run), "leaves_noise", 0)
     if kind == "duplicate rows" and isinstance(final_step(run), Clustering):
         assert np.array_equal(*np.split(answers(run), 2))

@@ -25,7 +25,8 @@ def test_agrees_with_scikit_learn_from_the_same_start(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_every_step_reports_its_true_distortion_and_none_raises_it(start, seed):
     x = np.random.default_rng(seed).integers(5, size=(200, 2)).astype(float)
-    steps = run("kmeans", table(x), {"k": 9, "start": start}, seed, scale="none").steps[1:]
+    steps = run("kmeans", table(x), {"k": 9, "start": start}, seed, scale="none").steps
+    steps = [step for step in steps if step.objective is not None]
     for step in steps:
         assert step.objective == pytest.approx(((x - step.centres[step.clusters()]) ** 2).sum())
     assert all(later.objective <= earlier.objective + 1e-9 for earlier, later in pairwise(steps))
@@ -34,12 +35,12 @@ def test_every_step_reports_its_true_distortion_and_none_raises_it(start, seed):
 
 def test_assigning_and_moving_are_separate_steps():
     actions = [step.action for step in run("kmeans", sample("penguins")).steps]
-    assert actions == ["Choose centres", *["Assign points", "Move centres"] * 11, "Assign points", "Finish"]
+    assert actions == [*["Pick a centre"] * 3, *["Assign points", "Move centres"] * 6, "Assign points", "Finish"]
 
 
 def test_an_emptied_cluster_is_given_a_row_and_says_so():
     steps = run("kmeans", table([[0], [0], [1], [10]]), {"k": 2, "start": "first"}, scale="none").steps
-    assert "empty" in steps[2].explain().sentence
+    assert "Centre 2 was left empty" in steps[3].explain().sentence
     assert steps[-1].clusters().tolist() == [0, 0, 0, 1]
 
 

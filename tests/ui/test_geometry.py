@@ -9,7 +9,7 @@ from workbench.ui.geometry.plane import component_plane, feature_plane
 from workbench.ui.geometry.polygons import voronoi_cells
 from workbench.ui.geometry.tree_layout import lay_out
 from workbench.ui.geometry.tree_regions import cut_regions
-from workbench.ui.items.curve import thinned
+from workbench.ui.items.chart import thinned
 from workbench.ui.painting import polygon
 
 

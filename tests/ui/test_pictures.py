@@ -22,7 +22,8 @@ def selected(app):
 
 
 def test_centres_glide_and_leave_trails_while_the_axes_stand_still(app):
-    app.press(Key.Key_Right)
+    for _ in range(3):
+        app.press(Key.Key_Right)
     plot = app.view.plot
     frame, start = plot.frame, plot.places
     app.press(Key.Key_Right)
@@ -59,6 +60,8 @@ def test_dragging_a_centre_keeps_the_earlier_steps_and_goes_on_from_there(app):
 
 
 def test_centres_are_added_and_removed_by_mouse_and_by_keys(app):
+    app.press(Key.Key_End)
+    app.settle_fully()
     plot = app.view.plot
     app.click(plot, QPointF(30, 30), double=True)
     assert plot.placed.numbers == (0, 1, 2, 3)
@@ -120,7 +123,7 @@ def test_the_merging_pair_is_lit_in_both_pictures(app):
     app.press(Key.Key_Right)
     branches = app.view.dendrogram.branches
     assert (branches.lit, branches.merged) == (True, 1)
-    lit = [group.middle for group in app.view.plot.pair]
+    lit = app.view.plot.pair.deciding
     np.testing.assert_allclose(lit, app.view.plot.dots.plane.points[:, branches.log.pairs[0]].T)
 
 
@@ -182,7 +185,7 @@ def test_a_selection_made_in_one_view_shows_in_the_others(app):
 
 def test_the_table_shows_the_rows_with_their_cluster(app):
     app.press(Key.Key_End)
-    app.press(Key.Key_2, Qt.KeyboardModifier.ControlModifier)
+    app.press(Key.Key_5, Qt.KeyboardModifier.ControlModifier)
     model = app.view.model
     cluster = str(app.workspace.sight().step.clusters()[3] + 1)
     assert [model.data(model.index(3, at)) for at in range(4)] == [cluster, "Adelie", "Torgersen", "–"]

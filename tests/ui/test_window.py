@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from tests.driver import LEFT, PLAIN, Driver, wait, wait_until
 from tests.ui.random_user import act_at_random
 from workbench.data.samples import SAMPLES
+from workbench.methods import METHODS
 from workbench.ui.controls import Button
 from workbench.ui.theme import DARK, LIGHT, theme
 
@@ -32,7 +33,7 @@ OWN_FILE = "Plants\n\nid;height;soil;grows\n" + "".join(
 def test_it_opens_on_penguins_and_space_plays_k_means_to_its_end(app):
     assert (app.window.data.source.currentText(), app.window.model.method.currentText()) == ("Penguins", "k-means")
     assert app.window.data.summary.text() == "344 penguins, 2 with gaps (filled in)"
-    assert (app.player.index, app.stage.transport.forward.text()) == (0, "Assign points")
+    assert (app.player.index, app.stage.transport.forward.text()) == (0, "Pick a centre")
     app.choose("Speed", "8×")
     app.press(Key.Key_Space)
     assert app.player.playing
@@ -45,9 +46,9 @@ def test_it_opens_on_penguins_and_space_plays_k_means_to_its_end(app):
 def test_keys_buttons_and_scrubber_move_the_step_and_its_lit_line(app):
     code, last = app.window.model.code, app.player.count - 1
     for act, index, lit in (
-        (lambda: app.press(Key.Key_Right), 1, "Assign"),
-        (lambda: app.click("Step forward"), 2, "Move"),
-        (lambda: app.press(Key.Key_Left), 1, "Assign"),
+        (lambda: [app.press(Key.Key_Right) for _ in range(3)], 3, "Assign"),
+        (lambda: app.click("Step forward"), 4, "Move"),
+        (lambda: app.press(Key.Key_Left), 3, "Assign"),
         (lambda: app.click("Last step"), last, "Stop"),
         (lambda: app.click("Step back"), last - 1, "Assign"),
         (lambda: app.press(Key.Key_Home), 0, "Choose"),
@@ -118,6 +119,7 @@ def test_an_unclear_file_is_settled_with_one_click(app, tmp_path):
 
 
 def test_an_impossible_setting_says_why_and_keeps_the_picture(app):
+    app.press(Key.Key_End)
     app.tick_feature("bill_length_mm")
     run = app.workspace.run
     app.type_into(app.control("Clusters, k", QSpinBox), "200")
@@ -195,7 +197,7 @@ def test_tab_goes_through_the_panes_from_left_to_right(app):
     assert [name for name in names if name in order] == order
 
 
-@pytest.mark.parametrize("method", ["k-means", "Hierarchical clustering", "Decision tree (CART)"])
+@pytest.mark.parametrize("method", [method.name for method in METHODS.values()])
 def test_every_control_has_a_name_and_a_tooltip_and_fits_a_small_screen(app, method):
     app.window.resize(1024, 700)
     app.choose("Method", method)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, Mask, bend, frozen, spread_sample
+from workbench.core.arrays import Floats, Ints, Mask, bend, frozen, run_starts, spread_sample
 from workbench.core.distances import Distances
 from workbench.core.duplicates import distinct_values
 from workbench.core.graphs import join
@@ -14,6 +14,8 @@ from workbench.core.progress import Progress
 # A cluster spreads through this many of a row's nearest neighbours: on small data, in effect all that are within
 # reach. Links are then added until the clusters are whole, so the number changes the waves and never the result.
 FEWEST_LISTED, MOST_LISTED, LISTED_IN_ALL = 7, 128, 2**16
+RADII_TRIED = 31
+SMALLEST_LARGE, LEAST_IN_LARGE = 0.03, 0.7  # shares of the rows, for one large cluster and for all of them
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,25 +38,46 @@ class Spread:
         return self.reach <= self.radius
 
 
-def knee(reach: Floats) -> float:
-    """The reach at the bend of their sorted curve, rounded up to two digits."""
-    curve = np.sort(spread_sample(reach, 100_000))
+def steadiest_radius(reach: Floats, copies: Ints, neighbours: Ints, lengths: Floats, progress: Progress) -> float:
+    """Well into the longest stretch of radii that give the same number of large clusters, two or more.
+
+    If there is none, the bend of the sorted curve of reaches. Rounded up to two digits.
+    """
+    curve = np.sort(spread_sample(np.repeat(reach, copies), 100_000))
     curve = curve[: len(curve) - len(curve) // 100]  # a few far outliers would flatten all the rest
     radius = float(curve[bend(curve)])
-    digit = 10 ** (np.floor(np.log10(radius)) - 1) if radius else 0
-    return float(f"{radius + 0.501 * digit:.2g}")
+    if not radius:
+        return 0.0
+    radii = np.geomspace(radius / 2, 4 * radius, RADII_TRIED)
+    # A link holds once both its ends are core, and each is within reach of the other.
+    needed = np.searchsorted(radii, np.maximum(lengths, np.maximum(reach[:, None], reach.take(neighbours))))
+    groups, counts = np.arange(len(reach)), []
+    for at in range(RADII_TRIED):
+        progress.report("Choosing ε", at / RADII_TRIED)
+        links = np.flatnonzero(needed == at)
+        ends = groups.take(links // needed.shape[1]), groups.take(neighbours.take(links))
+        groups = join(int(groups.max()) + 1, *ends, progress)[0].take(groups)
+        shares = np.bincount(groups, copies * (reach <= radii[at])) / copies.sum()
+        large = shares[shares >= SMALLEST_LARGE]
+        counts.append(len(large) if len(large) > 1 and large.sum() >= LEAST_IN_LARGE else 0)
+    starts = run_starts(np.array(counts))
+    spans = np.diff(starts, append=RADII_TRIED) * (np.take(counts, starts) > 0)
+    if spans.any():
+        radius = float(radii[starts[spans.argmax()] + (spans.max() - 1) * 3 // 4])
+    return float(f"{radius + 0.501 * 10 ** (np.floor(np.log10(radius)) - 1):.2g}")
 
 
 def spread_clusters(distances: Distances, radius: float | None, least: int, progress: Progress) -> Spread:
-    """A core row has at least `least` rows, itself included, within the radius. With no radius, the knee is taken."""
+    """A core row has at least `least` rows, itself included, within the radius. With no radius, one is chosen."""
     firsts, values = distinct_values(distances.keys, progress)
     local = Neighbours(distances, firsts, progress).local_order
     places = np.empty(len(firsts), np.intp)
     places[values[local]] = np.arange(len(local))
     values, distinct = places[values], distances.among(local)  # from here on, near values lie near in memory
     search = Neighbours(distinct, np.arange(len(local)), progress)
-    reach, neighbours, lengths = _list_neighbours(search, np.bincount(values), least)
-    radius = knee(reach[values]) if radius is None else radius
+    copies = np.bincount(values)
+    reach, neighbours, lengths = _list_neighbours(search, copies, least)
+    radius = steadiest_radius(reach, copies, neighbours, lengths, progress) if radius is None else radius
     is_core, is_near = reach <= radius, lengths <= radius
     links = _links(distinct, is_core, neighbours, is_near, radius, progress)
     clusters, depths, sources = _waves(is_core, local, *links, progress)

@@ -118,7 +118,7 @@ class Distances:
             return blocks(rows, max(CELLS_PER_BLOCK // others, min(columns // 4, 64, 2**22 // others)))
         return blocks(rows, min(CELLS_PER_BLOCK, 2**24 // columns) // others)
 
-    def between(self, rows: Rows, others: Rows = slice(None), out: Floats | None = None) -> Floats:
+    def between(self, rows: Rows, others: Rows = slice(None), out: Floats | None = None) -> Array:
         """A table, (rows, others)."""
         from scipy.spatial.distance import cdist
 
@@ -126,7 +126,6 @@ class Distances:
         if self.name == "given":
             return np.positive(first[:, others], out=out)
         second = self.points[others]
-        table: Array
         if self.power == 1:
             table = cdist(first, second, "cityblock", out=out)
         elif first.shape[1] <= MOST_COLUMNS_SUBTRACTED:

@@ -27,11 +27,12 @@ def centroid_linkage(distances: Distances, progress: Progress) -> MergeLog:
     # Of any two clusters, at least one has a height no greater than their distance.
     stale, partner, height = live, live.copy(), np.zeros(len(rows))
     precedence = np.random.default_rng(0).permutation(len(rows))
+    usual = 16.0  # merges kept in a round; trying many more would be wasted
     while len(live) > 1:
         progress.report("Merging clusters", 1 - len(live) / len(rows))
         if len(stale):
             partner[stale], height[stale] = search.nearest(stale, live)
-        first = _lowest_disjoint(live, partner, height, precedence)
+        first = _lowest_disjoint(live, partner, height, precedence, min(MOST_TRIED, len(live), int(3 * usual) + 4))
         second, heights, sizes = partner[first], height[first], merges.sizes_at(rows[first])
         parts = np.stack([means[first], means[second]])
         means[first] += (parts[1] - parts[0]) * (1 - sizes / (sizes + merges.sizes_at(rows[second])))[:, None]
@@ -44,6 +45,7 @@ def centroid_linkage(distances: Distances, progress: Progress) -> MergeLog:
         to_later[np.tril_indices(len(first))] = np.inf
         soonest = np.minimum.accumulate(np.minimum(apart, to_later.min(axis=1)))
         kept = 1 + np.count_nonzero(heights[1:] <= soonest[:-1])
+        usual += (kept - usual) / 4
         means[first[kept:]], fate[second[kept:]], fate[first[:kept]] = parts[0, kept:], 0, 1
         merges.add(rows[first[:kept]], rows[second[:kept]], heights[:kept])
         live = live[fate[live] != 2]
@@ -56,9 +58,9 @@ def centroid_linkage(distances: Distances, progress: Progress) -> MergeLog:
     return merges.as_found()
 
 
-def _lowest_disjoint(live: Ints, partner: Ints, height: Floats, precedence: Ints) -> Ints:
+def _lowest_disjoint(live: Ints, partner: Ints, height: Floats, precedence: Ints, most: int) -> Ints:
     """Slots whose merges come next, lowest first, up to the first merge that needs a cluster used before it."""
-    lowest = live[np.argpartition(height[live], min(MOST_TRIED, len(live)) - 1)[:MOST_TRIED]]
+    lowest = live[np.argpartition(height[live], most - 1)[:most]]
     lowest = lowest[np.lexsort((precedence[lowest], height[lowest]))]
     wins = first_claims(lowest, partner[lowest], np.arange(len(lowest)), len(partner))
     clashes = ~wins & ~np.isin(lowest, partner[lowest[wins]])  # a winner's partner is gone by its own turn

@@ -26,7 +26,7 @@ class Dbscan(Parameters):
         float | None,
         Setting(
             "Radius, ε",
-            "How near a neighbour is, after scaling. Left empty, it is put at the bend of the distance curve.",
+            "How near a neighbour is, after scaling. Left empty, it is put where the clusters are steadiest.",
             limits=(0, 1e100),
             unset="Auto",
             for_one_data_set=True,
@@ -96,7 +96,7 @@ class DensityStep(Density):
         return Report({"clusters": len(sizes), "noise": len(clusters) - sum(sizes)}, model)
 
     def notes(self) -> tuple[str, ...]:
-        chosen = f"ε was put at {number(self.spread.radius)}, where the curve of neighbour distances bends."
+        chosen = f"ε = {number(self.spread.radius)} was chosen from the data. Others may suit it as well."
         return self.setup.distances.notes(self.setup.problem) + (chosen,) * (self.setup.parameters.eps is None)
 
     def _neighbourhood(self, row: int) -> str:

@@ -100,4 +100,5 @@ MIXTURE = Method(
     ),
     run=mixture,
     sample="old_faithful",
+    opening={"start": "kmeans++"},  # from where k-means ends, little is left to see
 )

@@ -81,7 +81,8 @@ class MixtureStep(CentresStep):
         bells = Bells(
             self.gaussians.weights, partial(self.space.covariances_along, self.gaussians), self._shares, self._leading
         )
-        return Marks("Ellipses: 1 and 2 deviations", bells=bells)
+        caption = "Ellipses: 1 and 2 deviations" if self.sites.shape[1] > 1 else "Dotted: the sum of the curves"
+        return Marks(caption, bells=bells)
 
     def report(self) -> Report:
         (sizes, order), rows = self.sizes_in_order(), self.setup.rows

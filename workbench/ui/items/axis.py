@@ -47,7 +47,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setPen(pen(theme().border))
         self.setTextPen(pen(theme().muted))
         # pyqtgraph reads titles as HTML.
-        self.setLabel(html.escape(name if len(name) <= 40 else f"{name[:39]}…"), color=theme().text)
+        self.setLabel(html.escape(_short(name, 40)), color=theme().text)
         self.label.setFont(font())
         self.resizeEvent()
 
@@ -61,8 +61,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if feature.levels:
             codes = range(max(0, math.ceil(low)), min(len(feature.levels), math.floor(high) + 1))
             names = [feature.levels[code] for code in codes[:: max(1, len(codes) // 40)]]
-            stride = math.ceil(self._room([name[:LONGEST_LABEL] for name in names], 8) * (high - low) / pixels)
-            return [(code, _short(feature.levels[code])) for code in codes[::stride]]
+            most = max(LONGEST_LABEL, int(pixels / (high - low) / 8) * (self.orientation == "bottom"))
+            stride = math.ceil(self._room([name[:most] for name in names], 8) * (high - low) / pixels)
+            return [(code, _short(feature.levels[code], most)) for code in codes[::stride]]
         start, stop = feature.in_file_units(low), feature.in_file_units(high)
         spacing = (stop - start) * 24 / pixels
         marks: list[tuple[float, str]] = []
@@ -115,5 +116,5 @@ def _root_marks(low: float, high: float, pixels: float) -> list[tuple[float, str
     return [mark for mark in marks if mark[0] <= high]
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 1]}…"
+def _short(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -60,8 +60,8 @@ def look_colour(look: int, opacity: float) -> QColor:
     series, part = series_of(look), (look >> _PART_BIT & 15) / _BLEND_STEPS
     if look % HOLLOW in (INK, NOISE):
         return colour(theme().text, opacity)
-    if series < 0 and look >> _SIZE_BIT:  # grey would not show which are large
-        return colour(theme().accent_fill, opacity * (0.25 + 0.4 * look_size(look)))
+    if series < 0 and look >> _SIZE_BIT:  # the larger, the stronger
+        return colour(theme().text, opacity * (0.2 + 0.4 * look_size(look)))
     own, other = series_colour(series), series_colour(look >> _OTHER_BIT & 31)
     channels = [(own.redF(), other.redF()), (own.greenF(), other.greenF()), (own.blueF(), other.blueF())]
     red, green, blue = (a + part * (b - a) for a, b in channels)

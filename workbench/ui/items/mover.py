@@ -8,10 +8,18 @@ from PySide6.QtCore import QPointF
 from workbench.ui.items.plot import Drag
 
 if TYPE_CHECKING:
-    from workbench.ui.items.scatter import Scatter
+    from workbench.ui.items.scatter import Dots, Scatter
 
 # Among more, a press would nearly always be on a point, and the plot could not be panned.
 MOST_MOVABLE_ROWS = 2_000
+
+
+def can_move_points(dots: "Dots") -> bool:
+    """Only where the axes are columns of the data."""
+    problem, axes = dots.problem, [axis for axis in dots.plane.axes if axis]
+    is_plain = dots.plane.features and problem.distances is None and problem.data.images is None
+    is_few = problem.data.canvas or problem.rows <= MOST_MOVABLE_ROWS
+    return bool(is_plain and is_few and not any(axis.levels or axis.one_hot_of for axis in axes))
 
 
 class Mover:
@@ -25,13 +33,8 @@ class Mover:
 
     @property
     def is_usable(self) -> bool:
-        """Only where the axes are columns of the data."""
-        if not (dots := self._plot.dots) or not self._is_current():
-            return False
-        problem, axes = dots.problem, [axis for axis in dots.plane.axes if axis]
-        is_wanted = self._plot.brush.painting or (self._plot.moves_points and problem.rows <= MOST_MOVABLE_ROWS)
-        is_plain = dots.plane.features and problem.distances is None and problem.data.images is None
-        return bool(is_wanted and is_plain and not any(axis.levels or axis.one_hot_of for axis in axes))
+        is_wanted = self._plot.brush.painting or self._plot.moves_points
+        return bool(is_wanted and self._plot.dots and self._is_current() and can_move_points(self._plot.dots))
 
     def point_at(self, pixel: QPointF) -> int | None:
         return self._plot.cloud.nearest(self._plot.frame, pixel) if self.is_usable else None

@@ -46,7 +46,7 @@ class SilhouettePlot(Plot):
 
     def show_silhouettes(self, shown: Silhouettes) -> None:
         self.shown, length = shown, shown.places.max(initial=0) + 1
-        self.set_bounds((min(-0.4, shown.values.min(initial=0) - 0.05), 1.04, -1.01 * length, 0.08 * length))
+        self.set_bounds((min(-0.45, shown.values.min(initial=0) - 0.05), 1.04, -1.01 * length, 0.08 * length))
         self.redraw()
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
@@ -65,7 +65,9 @@ class SilhouettePlot(Plot):
         for first, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(tops)], strict=True):
             if (height := bottoms[stop - 1] - tops[first]) >= 11:
                 cluster, box = shown.clusters[first], QRectF(0, tops[first], zero - 8, min(height, 20))
-                draw_text(painter, box, f"{cluster + 1}:  {shown.sizes[cluster]:,}", theme().text, align=RIGHT)
+                draw_text(painter, box, f"Cluster {cluster + 1}", theme().text, align=RIGHT)
+                size = f"n = {shown.sizes[cluster]:,}" * bool(height >= 40)
+                draw_text(painter, box.translated(0, 18), size, theme().muted, 13, align=RIGHT)
         mean = float(frame.x(np.array(shown.values.mean())))
         painter.setPen(pen(theme().text, 2, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(mean, 0), QPointF(mean, frame.height))

@@ -102,7 +102,9 @@ class ModelPane(SidePane):
 
     def _centres_after_edits(self) -> str:
         last = self.workspace.run.steps[-1] if self.workspace.run else None
-        return f"; it ends with k = {len(last.numbers)}." if isinstance(last, Centres) else "."
+        return (
+            f"; it ends with k = {len(last.numbers)}." if isinstance(last, Centres) and not last.awaits_centre else "."
+        )
 
     def tick(self) -> None:
         run = self.workspace.run

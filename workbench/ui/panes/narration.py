@@ -23,7 +23,8 @@ def typeset(formula: str) -> bytes:
     import ziamath
 
     ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
-    svg: str = ziamath.Latex(formula.replace(r"\frac", r"\dfrac"), size=20, inline=True, color="currentColor").svg()
+    flat = formula.replace(r"\frac", r"\dfrac").replace(r"\sum_", r"{\sum}_")  # limits go beside a sum, not under it
+    svg: str = ziamath.Latex(flat, size=20, inline=True, color="currentColor").svg()
     return svg.encode()
 
 

@@ -6,9 +6,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.offers import Centres
 from workbench.ui.controls import Button, Choice, Slider, column, label, row
 from workbench.ui.painting import CENTRED, text_width
 from workbench.workspace.player import SPEEDS
+from workbench.workspace.run import Run
 from workbench.workspace.workspace import Workspace
 
 NARROWEST_IN_ONE_LINE = 680
@@ -69,17 +71,19 @@ class Transport(QWidget):
             button.setEnabled(bool(usable))
         self.play.setEnabled(count > 0)
         self.play.show_icon("pause" if player.playing else "play")
-        self.forward.show_text(
-            "Finished"
-            if is_last and run and run.complete
-            else run.steps[index + 1].action
-            if run and not is_last
-            else "Next"
-        )
+        self.forward.show_text(_coming(run, index))
         self.scrubber.show_value(index, 0, max(0, count - 1))
         self.counter.setText(f"{index + 1:,} / {count:,}" if count else "")
         self.counter.setFixedWidth(round(text_width(f"{count:,} / {count:,}".translate(_WIDEST_DIGITS), bold=True)) + 6)
         self.speed.offer([(speed, f"{speed:g}×") for speed in SPEEDS], player.speed)
+
+
+def _coming(run: Run | None, index: int) -> str:
+    if run and index + 1 < len(run.steps):
+        return run.steps[index + 1].action
+    if not run or not run.complete:
+        return "Next"
+    return "Your turn" if isinstance(last := run.steps[-1], Centres) and last.awaits_centre else "Finished"
 
 
 _WIDEST_DIGITS = str.maketrans("0123456789", "4" * 10)

@@ -44,6 +44,8 @@ class ChooseKView(View[Run]):
         self._grid.setSpacing(4)
         for at, chart in enumerate(self.charts):
             self._grid.addWidget(chart, *divmod(at, 2))
+            self._grid.setRowStretch(at // 2, 1)
+            self._grid.setColumnStretch(at % 2, 1)
         self.use = Button("Use the suggestion", "Cluster with the suggested k", self._adopt_suggestion, role="strong")
         self.verdict = Remark()
         self.largest = WholeNumber("Largest k", "How far to go", (2, MOST_SWEPT), lambda _: self._begin())
@@ -110,7 +112,7 @@ class ChooseKView(View[Run]):
             (name, value, suffix), (k, why) = measure, picks.get(measure, (None, ""))
             values = np.array([value(trial) for trial in trials], float)
             pins = [Pin(k, values[k - 1], f"{why}: k = {k}", "warning")] if k and k <= len(values) else []
-            bounds = 0.6, self.largest.value() + 0.4, *padded(values, 0.08, 0.3 if measure is SILHOUETTE else 0.08)
+            bounds = 0.6, self.largest.value() + 0.4, *padded(values, 0.08, 0.4 if measure is SILHOUETTE else 0.08)
             line = Line(np.arange(1.0, len(values) + 1), values)
             chart.show_graph(Graph(Feature("k"), Feature(name), bounds, [line], pins, self._k, suffix=suffix))
 

@@ -15,6 +15,7 @@ from workbench.ui.items.centre_marks import Placed, Pose
 from workbench.ui.items.centres import CentresPlot
 from workbench.ui.items.curve import Curve, Series
 from workbench.ui.items.markers import Looks
+from workbench.ui.items.mover import can_move_points
 from workbench.ui.items.panels import Panels, chosen_panel
 from workbench.ui.items.scatter import Dots
 from workbench.ui.items.sheet import Sheet
@@ -48,7 +49,7 @@ class ClustersView(ScatterView[Clusters]):
         super().__init__(workspace)
         self.plot, self.curve = CentresPlot(workspace), Curve(workspace.player.seek)
         self.members = Sheet("Memberships", "How much of each row belongs to each cluster", self._select_member)
-        self.starts = StartsGallery(workspace.player.seek)
+        self.starts = StartsGallery(self._visit_start)
         self.images = TemplateGallery("Centres", "Each centre as an image, with the size of its cluster")
         self._panels = Panels(
             workspace, {PROGRESS: self.curve, MEMBERSHIPS: self.members, STARTS: self.starts, IMAGES: self.images}
@@ -65,7 +66,7 @@ class ClustersView(ScatterView[Clusters]):
             "flat",
         )
         self._halves = side_by_side((self.plot, 69), (self._panels, 31))
-        self.arrange(self.plot, self._halves, [], self.add, self.remove, hint="Try dragging a centre, or a point")
+        self.arrange(self.plot, self._halves, [], self.add, self.remove)
         self.commands |= {
             "add centre": self.plot.add_centre,
             "remove centre": self.plot.remove_centre,
@@ -89,7 +90,8 @@ class ClustersView(ScatterView[Clusters]):
         old, self._picture, placed, beside = self._picture, picture, picture.placed, picture.beside
         self.plot.show_centres(placed)
         ghosts = "Dotted: the centres before the move" * bool(len(placed.ghosts))
-        self.draw_dots(picture.dots, hint=ghosts or placed.marks.caption)
+        advice = "Try dragging a centre" + ", or a point" * can_move_points(picture.dots)
+        self.draw_dots(picture.dots, hint=ghosts or placed.marks.caption or advice)
         self.remove.setEnabled(len(placed.numbers) > 1)
         self._panels.show_panel(picture.panel, picture.panels)
         if (has_images := IMAGES in picture.panels) != (old is not None and IMAGES in old.panels):
@@ -105,6 +107,10 @@ class ClustersView(ScatterView[Clusters]):
 
     def animate(self, seconds: float) -> None:
         self.plot.animate(seconds)
+
+    def _visit_start(self, index: int) -> None:
+        self.workspace.player.seek(index)
+        self.workspace.look(beside=STARTS)
 
     def _select_member(self, row: int, column: int) -> None:
         if self._picture and isinstance(listed := self._picture.beside, Memberships) and row >= 0:
@@ -138,7 +144,7 @@ def _beside(moment: Moment, panel: str, marks: Marks, plane: Plane) -> Series | 
     if panel == IMAGES:
         step, clusters = moment.offer(Centres), clusters_of(moment)
         sizes = np.bincount(clusters[clusters >= 0], minlength=max(step.numbers, default=0) + 1)
-        captions = [f"{n + 1}" + f":  {sizes[n]:,}" * bool(sizes.any()) for n in step.numbers]
+        captions = [f"{sizes[n]:,}" * bool(sizes.any()) for n in step.numbers]
         return Templates.of(moment, step.centres, step.numbers, captions)
     return moment.of_run(("objective", moment.known, moment.complete), partial(objective_series, moment))
 

@@ -75,9 +75,10 @@ class PairPlot(Scatter):
             painter.setBrush(colour(theme().surface if self.pair.between_means else theme().text))
             for x, y in ends.tolist():
                 painter.drawEllipse(QPointF(x, y), *(6, 6) if self.pair.between_means else (2.5, 2.5))
-        # Beside the line, not on it.
+        # Beside the line, on the side with more room.
         across = (ends[1] - ends[0])[::-1] * (1, -1) + (0, -1e-9)
-        across = across / np.hypot(*across) * (-1 if across[1] > 0 else 1) * (reach + 26, reach + 14)
+        inward = np.sign(across @ (frame.rect.center().toTuple() - ends.mean(axis=0))) or 1
+        across = across / np.hypot(*across) * inward * (reach + 40, reach + 16)
         draw_tag(painter, QPointF(*(ends.mean(axis=0) + across)), self.pair.label, frame.rect)
 
 

@@ -64,7 +64,7 @@ class ProfilesView(View[Profiles]):
         problem, clusters = moment.problem, clusters_of(moment)
         groups = moment.of_step("groups", partial(Groups.of, problem.train.x, clusters, Progress()))
         if is_of_whole_images(problem):
-            captions = [f"{n + 1}:  {size:,}" for n, size in zip(groups.numbers[:100], groups.sizes, strict=False)]
+            captions = [f"{size:,}" for size in groups.sizes[:100]]
             images = Templates.of(moment, groups.means, groups.numbers.tolist(), captions)
             return Profiles(problem, clusters, groups.numbers, images, [])
         return Profiles(problem, clusters, groups.numbers, _means(problem, groups), _graphs(moment, groups))
