@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints
 from workbench.core.distances import Distances
 from workbench.core.linkage.merges import Merges
-from workbench.core.linkage.rounds import first_claims
+from workbench.core.linkage.rounds import first_claims, tie_order
 from workbench.core.linkage.ward import WardLinkage
 from workbench.core.merge_log import MergeLog
 from workbench.core.progress import Progress
@@ -26,7 +26,7 @@ def centroid_linkage(distances: Distances, progress: Progress) -> MergeLog:
     means, live = search.means, np.arange(len(rows))
     # Of any two clusters, at least one has a height no greater than their distance.
     stale, partner, height = live, live.copy(), np.zeros(len(rows))
-    precedence = np.random.default_rng(0).permutation(len(rows))
+    precedence = tie_order(len(rows))
     usual = 16.0  # merges kept in a round; trying many more would be wasted
     while len(live) > 1:
         progress.report("Merging clusters", 1 - len(live) / len(rows))

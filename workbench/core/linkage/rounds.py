@@ -16,6 +16,8 @@ from workbench.core.linkage.merges import Merges
 from workbench.core.merge_log import MergeLog
 from workbench.core.progress import Progress
 
+MOST_TIED_BY_ROW = 200
+
 
 class Linkage(Protocol):
     """Clusters live in numbered slots, and a merged cluster takes the slot of its first part."""
@@ -30,14 +32,18 @@ class Linkage(Protocol):
 LinkageFactory = Callable[[Distances, Floats, Progress], Linkage]
 
 
+def tie_order(count: int) -> Ints:
+    """Ranks that decide between tied pairs. Going by row on a large grid would merge only one pair a round."""
+    return np.arange(count) if count <= MOST_TIED_BY_ROW else np.random.default_rng(0).permutation(count)
+
+
 def agglomerate(make_linkage: LinkageFactory, distances: Distances, progress: Progress) -> MergeLog:
     merges = Merges(len(distances))
     rows = merges.add_equal_rows(distances, progress)
     linkage = make_linkage(distances.among(rows), merges.sizes_at(rows), progress)
     live = stale = np.arange(len(rows))
     partner, height = live.copy(), np.zeros(len(rows))
-    # A fixed shuffle decides between tied pairs. Going by row number would merge one pair a round on a grid.
-    precedence = np.random.default_rng(0).permutation(len(rows))
+    precedence = tie_order(len(rows))
     while len(live) > 1:
         progress.report("Merging clusters", 1 - len(live) / len(rows))
         partner[stale], height[stale] = linkage.nearest(stale, live)

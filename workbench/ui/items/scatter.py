@@ -81,7 +81,8 @@ class Scatter(Plot):
         """The view stays on the same values, though the plane's origin may have moved, unless points have left it."""
         shift = [(a.offset - b.offset) / a.scale if a and b else 0 for a, b in zip(old.axes, new.axes, strict=True)]
         self.across.feature, self.up.feature = new.axes
-        self.box.translateBy(x=shift[0], y=shift[1])
+        if any(shift):
+            self.box.translateBy(x=shift[0], y=shift[1])
         (left, bottom), (right, top) = new.points.min(axis=1, initial=np.inf), new.points.max(axis=1, initial=-np.inf)
         is_in_view = self._drag is not None or self.frame.holds((left, right, bottom, top))
         self.set_bounds(new.bounds, keep_view=is_in_view or old.bounds == new.bounds)
