@@ -15,7 +15,7 @@ def squared_distances(x, centres):
 @pytest.mark.parametrize("k", [1, 2, 7, 70])
 def test_nearest_equals_brute_force(kind, k):
     x = awkward_points(kind, np.random.default_rng(k), rows=500)
-    assert np.array_equal(Points(x, Progress()).nearest(x[:k]), squared_distances(x, x[:k]).argmin(axis=1))
+    assert np.array_equal(Points(x, Progress()).nearest(x[:k], Progress()), squared_distances(x, x[:k]).argmin(axis=1))
 
 
 @pytest.mark.parametrize("kind", AWKWARD)

@@ -69,6 +69,21 @@ def least_in_groups(values: Floats, groups: Ints, count: int) -> Floats:
     return least
 
 
+def least_of_each(table: Floats, count: int) -> Ints:
+    """The places of each row's least values, least first, and of equal ones the earlier.
+
+    The least values of a few interleaved parts bound them, which leaves far fewer to sort than a partition would.
+    """
+    rows, width = table.shape
+    parts = min(width, max(256, 4 * count))
+    minima = table[:, : width - width % parts].reshape(rows, -1, parts).min(axis=1)
+    bounds = np.partition(minima, count - 1, axis=1)[:, count - 1 : count]
+    down, across = np.divmod(np.flatnonzero(table <= bounds), width)
+    order = np.lexsort((table[down, across], down))
+    places: Ints = across[order[run_starts(down)[:, None] + np.arange(count)]]
+    return places
+
+
 def numbered_from_zero(labels: Ints) -> tuple[Ints, int]:
     """Labels that are not negative, renumbered in order without gaps, and how many there are."""
     numbers = np.cumsum(np.bincount(labels, minlength=1) > 0) - 1

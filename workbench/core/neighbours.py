@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, blocks, run_starts
+from workbench.core.arrays import Floats, Ints, blocks, least_of_each, run_starts
 from workbench.core.distances import Distances
 from workbench.core.parallel import stream
 from workbench.core.progress import Progress
@@ -49,8 +49,7 @@ class Neighbours:
         def search(part: slice) -> tuple[float, Result]:
             if tree is None:
                 table = distances.between(rows[part], others)
-                found = np.argpartition(table, count - 1)[:, :count]
-                found = np.take_along_axis(found, np.take_along_axis(table, found, 1).argsort(kind="stable"), 1)
+                found = least_of_each(table, count)
                 apart = np.take_along_axis(table, found, 1)
             else:
                 reach = distances.to_norm(within) * (1 + 1e-9) + 1e-150  # the tree leaves out what is exactly so far
