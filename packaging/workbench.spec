@@ -18,7 +18,7 @@ analysis = Analysis(
     ],
     hiddenimports=["ziamath.fonts", "ziafont.fonts"],
     # Development tools and peers that the libraries import only if they happen to be installed.
-    excludes=["faiss", "fastcluster", "kmedoids", "mypy", "pygments", "pytest", "rich", "setuptools", "sklearn", "tkinter"],
+    excludes=["CHAID", "faiss", "fastcluster", "kmedoids", "mypy", "pygments", "pytest", "rich", "setuptools", "sklearn", "tkinter"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="workbench")
 COLLECT(program, analysis.binaries, analysis.datas, name="workbench")

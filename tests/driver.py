@@ -37,6 +37,7 @@ class Driver:
         self.window = Window(self.workspace, QSettings(str(settings_path), QSettings.Format.IniFormat))
         self.stage, self.player = self.window.stage, self.workspace.player
         if size:
+            self.window.setWindowState(Qt.WindowState.WindowNoState)
             self.window.resize(*size)
         self.window.show()
         self.activate()

@@ -17,6 +17,7 @@ from workbench.workspace.recipe import Recipe
 from workbench.workspace.run import Run
 
 CASES = Path(__file__).parent / "cases"
+WEKA_EXAMPLES = Path("/usr/share/doc/weka/examples")
 
 
 def read(source, **options):

@@ -5,17 +5,13 @@ import sys
 
 import pytest
 
-from tests.helpers import CASES
+from tests.helpers import CASES, WEKA_EXAMPLES
 from workbench.cli import main
 from workbench.data.samples import SAMPLES
 from workbench.methods import METHODS
 
 DATA = SAMPLES["iris"].path.parent
-KNOWN = [
-    answer
-    for answer in json.loads((CASES / "known-answers.json").read_text())
-    if answer["group"] in ("core", "clustering")
-]
+KNOWN = [answer for answer in json.loads((CASES / "known-answers.json").read_text()) if answer["group"] != "kernels"]
 
 
 @pytest.fixture
@@ -35,14 +31,20 @@ def workbench(capsys, monkeypatch):
 
 @pytest.mark.parametrize("answer", KNOWN, ids=lambda answer: " ".join(answer["command"].split()[1:3]))
 def test_known_answers(workbench, answer):
-    result = workbench(answer["command"])
+    if "weka/" in answer["command"] and not WEKA_EXAMPLES.is_dir():
+        pytest.skip("Debian's weka package, which holds this file, is not installed")
+    result = workbench(answer["command"].replace("weka/", f"{WEKA_EXAMPLES}/"))
     for path, expected in answer["expect"].items():
         section, _, key = path.partition(".")
         assert (result[section][key] if key else result[section]) == pytest.approx(expected, rel=1e-6)
 
 
 def test_the_plain_dot_product_favours_fat_digits(workbench):
-    assert workbench("run match mnist --set similarity=dot")["metrics"] == {"accuracy": 0.6596, "errors": 3404}
+    assert workbench("run match mnist --set similarity=dot")["metrics"] == {
+        "accuracy": 0.6596,
+        "errors": 3404,
+        "baseline_accuracy": 0.1135,
+    }
 
 
 def test_describe(workbench):
@@ -61,7 +63,7 @@ def test_a_file_is_clustered_on_its_numbers_and_classified_on_everything(workben
     assert len(workbench("run kmeans penguins.csv")["features"]) == 5
     result = workbench("run cart penguins.csv")
     assert (result["target"], len(result["features"])) == ("species", 7)
-    assert set(result["metrics"]) == {"accuracy", "errors", "train_accuracy"}
+    assert set(result["metrics"]) == {"accuracy", "errors", "train_accuracy", "baseline_accuracy"}
 
 
 def test_names_and_values_may_be_typed_in_any_case(workbench):
@@ -119,7 +121,7 @@ def test_a_second_file_as_the_test_set_is_matched_by_name(workbench, tmp_path):
     (tmp_path / "train.csv").write_text("x,kind\n1,low\n2,low\n8,high\n9,high\n")
     (tmp_path / "test.csv").write_text("Kind;x\nHIGH;7\nlow;0\nnew;3\nlow;1\n")
     result = workbench("run cart", tmp_path / "train.csv", "--test", tmp_path / "test.csv")
-    assert result["metrics"] == {"train_accuracy": 1, "accuracy": 0.75, "errors": 1}
+    assert result["metrics"] == {"train_accuracy": 1, "accuracy": 0.75, "errors": 1, "baseline_accuracy": 0.25}
 
 
 def test_output_adds_the_cluster_and_lets_no_cell_run_as_a_formula(workbench, tmp_path):

@@ -5,8 +5,8 @@ from sklearn import metrics
 from tests.helpers import blobs, generated, run, table
 from workbench.core.cluster_scores import Agreement, Groups, SilhouetteSample
 from workbench.core.progress import Progress
+from workbench.workspace.cluster_sweep import ClusterSweep
 from workbench.workspace.results import final_step, summarise
-from workbench.workspace.sweep import Sweep
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -43,9 +43,16 @@ def test_means_and_distortion_survive_a_large_offset():
 @pytest.mark.parametrize("method", ["kmeans", "kmedoids", "mixture", "hierarchical"])
 def test_a_sweep_suggests_the_three_blobs_and_each_trial_is_the_run_of_its_k(method):
     data = generated("blobs")
-    sweep = Sweep(run(method, data, {"k": 5}), 6)
+    sweep = ClusterSweep(run(method, data, {"k": 5}), range(1, 7))
     sweep.execute(Progress())
     assert (sweep.suggestion, sweep.elbow) == (3, 3)
     four = run(method, data, {"k": 4})
     assert sweep.trials[3].silhouette == pytest.approx(summarise(four)["metrics"]["silhouette"])
     assert len(set(final_step(four).clusters())) == 4
+
+
+def test_narrow_components_far_apart_have_not_collapsed():
+    x = np.random.default_rng(0).normal(size=(100, 2)) + np.repeat([[0, 0], [30_000, 0]], 50, axis=0)
+    sweep = ClusterSweep(run("mixture", table(x)), range(1, 5))
+    sweep.execute(Progress())
+    assert sweep.lowest_bic == 2

@@ -1,13 +1,10 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from scipy.io import arff
 
-from tests.helpers import cells, read
+from tests.helpers import WEKA_EXAMPLES, cells, read
 from workbench.core.errors import Refusal
 
-WEKA = Path("/usr/share/doc/weka/examples")
 HEADER = "@relation r\n@attribute n numeric\n@attribute c {zebra, NA, Zebra}\n@data\n"
 
 
@@ -53,10 +50,12 @@ def test_faults_are_named_with_their_line(parse, content, cause):
         parse(content)
 
 
-@pytest.mark.skipif(not WEKA.is_dir(), reason="Debian's weka package, with its example files, is not installed")
+@pytest.mark.skipif(
+    not WEKA_EXAMPLES.is_dir(), reason="Debian's weka package, with its example files, is not installed"
+)
 @pytest.mark.parametrize("name", ["vote", "diabetes", "iris", "labor", "ionosphere"])
 def test_wekas_examples_read_as_scipy_reads_them(name):
-    data, (expected, _) = read(WEKA / f"{name}.arff"), arff.loadarff(WEKA / f"{name}.arff")
+    data, (expected, _) = read(WEKA_EXAMPLES / f"{name}.arff"), arff.loadarff(WEKA_EXAMPLES / f"{name}.arff")
     for column, field in zip(data.columns, expected.dtype.names, strict=True):
         if column.coded:
             assert column.cells(slice(None)) == [cell.decode().replace("?", "") for cell in expected[field]]

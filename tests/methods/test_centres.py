@@ -134,3 +134,11 @@ def test_a_start_by_hand_waits_for_k_centres(method):
     runs = [execute(replace(waiting, edits=edits[:count])) for count in range(3)]
     assert [each.steps[-1].awaits_centre for each in runs] == [True, True, False]
     assert set(runs[-1].steps[-1].clusters()) == {0, 1}
+
+
+@pytest.mark.parametrize("method", ["kmeans", "kmedoids"])
+def test_a_centre_cannot_be_added_beyond_the_distinct_points(method):
+    full = recipe(method, table([[0.1]] * 3 + [[0.4]] * 3), {"k": 2}, scale="none")
+    assert execute(full).steps[-1].objective == 0
+    with pytest.raises(Refusal, match=r"2 distinct|medoid already"):
+        execute(replace(full, edits=(CentreEdit(0, None, (0.0,)),)))

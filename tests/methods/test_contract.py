@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import execute
 from tests.methods.contract import AWKWARD_DATA, contract_recipe, ordinary_data
 from workbench.core.errors import Cancelled, Refusal
-from workbench.core.offers import Classifying, Clustering
+from workbench.core.offers import Clustering, Predicting
 from workbench.core.progress import Progress
 from workbench.methods import METHODS
 from workbench.ui.panes.narration import typeset
@@ -93,7 +93,7 @@ def test_cancelling_at_any_point_stops_the_run_there(method):
 
 def answers(run):
     step = final_step(run)
-    return step.test_predictions() if isinstance(step, Classifying) else step.clusters()
+    return step.test_predictions() if isinstance(step, Predicting) else step.clusters()
 
 
 @pytest.mark.parametrize("kind", ["constant column", "huge offsets"])

@@ -55,3 +55,21 @@ def test_it_runs_on_a_table_of_distances():
     result = run("dbscan", sample("european_road_km"), {"eps": 450, "min_points": 3})
     expected = DBSCAN(450, min_samples=3, metric="precomputed").fit(result.problem.distances)
     assert np.array_equal(result.steps[-1].clusters(), expected.labels_)
+
+
+def test_a_distance_that_is_the_radius_but_for_rounding_is_within_it():
+    summary = summarise(run("dbscan", table(np.arange(30)[:, None] / 10), {"eps": 0.1, "min_points": 3}, scale="none"))
+    assert (summary["model"]["sizes"], summary["model"]["core_points"]) == ([30], 28)
+
+
+@pytest.mark.parametrize("distance", ["cosine", "correlation"])
+def test_rows_in_one_direction_are_at_distance_zero(distance):
+    x = (np.arange(1, 31)[:, None, None] * np.array([[0.1, 0.2, 0.3], [3, 1, 1]])).reshape(-1, 3)
+    assert summarise(run("dbscan", table(x), {"distance": distance, "eps": 0}, scale="none"))["model"]["sizes"] == [
+        30,
+        30,
+    ]
+
+
+def test_a_radius_is_chosen_even_when_every_point_is_core():
+    assert 3 <= summarise(run("dbscan", generated("blobs"), {"min_points": 1}))["metrics"]["clusters"] < 30

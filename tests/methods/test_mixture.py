@@ -1,10 +1,12 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from sklearn.mixture import GaussianMixture
 
-from tests.helpers import AWKWARD, CASES, awkward_points, blobs, read, run, table
+from tests.helpers import AWKWARD, CASES, awkward_points, blobs, execute, read, run, sample, table
+from workbench.core.offers import CentreEdit
 from workbench.workspace.results import summarise
 
 SHAPES = {"full": "full", "diagonal": "diag", "spherical": "spherical"}
@@ -60,3 +62,9 @@ def test_the_floor_follows_the_unit_of_the_data():
     assert len(small.gaussians.collapsed) == 1
     assert np.array_equal(small.clusters(), large.clusters())
     assert small.objective - large.objective == pytest.approx(x.size * np.log(1e18))
+
+
+def test_a_mean_added_far_from_the_rows_still_wins_some():
+    first = run("mixture", sample("iris"))
+    edit = CentreEdit(len(first.steps) - 1, None, (-2.0, 2.0))
+    assert execute(replace(first.recipe, edits=(edit,))).steps[-1].gaussians.weights.min() > 1 / 300

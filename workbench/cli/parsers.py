@@ -57,18 +57,24 @@ def run_parser() -> Parser:
         "--task",
         type=str.lower,
         choices=("classify", "regress"),
-        help="classify takes any numbers as classes",
+        help="whether a target of numbers holds classes or amounts",
     )
     add("--scale", type=str.lower, choices=get_args(Scale), help="per column")
-    add("--missing", type=str.lower, choices=get_args(Missing), help="what to do with gaps (default: fill)")
+    add(
+        "--missing",
+        type=str.lower,
+        choices=get_args(Missing),
+        help="what to do with gaps (default: fill; for c45, keep)",
+    )
     add("--one-hot", action="store_true", help="one-hot encode categories for a tree too")
     add("--discretize", metavar="HOW:N", help="cut numeric features into N bins: width:5 or frequency:5")
     add("--test", metavar="SCHEME", help="none, holdout:0.25, folds:10, loo, or a file of test rows")
     add("--sample", type=positive_number, metavar="N", help="use only N rows, drawn at random")
-    add("--sweep", type=positive_number, metavar="N", help="also try every k from 1 to N, and suggest one")
+    add("--sweep", type=sweep, metavar="NAME=LOW:HIGH", help="also try a range of one parameter, and suggest a value")
     add("--seed", type=int, default=0, metavar="N")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a method's parameter; repeatable")
     add("--output", type=Path, metavar="OUT.csv", help="write the rows with their cluster or prediction")
+    add("--dot", type=Path, metavar="OUT.dot", help="write the tree for Graphviz")
     _add_data_options(parser)
     return parser
 
@@ -120,6 +126,16 @@ def positive_number(text: str) -> int:
     if int(text) < 1:
         raise ValueError
     return int(text)
+
+
+def sweep(text: str) -> tuple[str, float, float]:
+    name, _, ends = text.partition("=")
+    low, high = map(float, ends.split(":"))
+    return parameter_name(name), low, high
+
+
+def parameter_name(text: str) -> str:
+    return text.strip().lower().replace("-", "_")
 
 
 def listed(text: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from workbench.cli.parsers import parameter_name
 from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal
 from workbench.core.method import Task
@@ -20,9 +21,12 @@ from workbench.data.joining import with_test_file
 from workbench.data.loading import Source, find_source, load
 from workbench.data.testing import Testing
 from workbench.methods import METHODS
+from workbench.workspace.cluster_sweep import SWEPT, ClusterSweep, has_k
 from workbench.workspace.job import Job
 from workbench.workspace.recipe import Recipe
-from workbench.workspace.sweep import can_sweep
+from workbench.workspace.run import Run
+from workbench.workspace.score_sweep import ScoreSweep, spread_over
+from workbench.workspace.sweep import Sweep
 
 Result = TypeVar("Result")
 
@@ -69,11 +73,11 @@ def recipe_of(arguments: Namespace) -> Recipe:
     if malformed := [setting for setting in arguments.set if "=" not in setting]:
         raise Refusal(f"--set takes NAME=VALUE, not {quoted(malformed[0])}.")
     pairs = (setting.split("=", 1) for setting in arguments.set)
-    given = {name.strip().lower().replace("-", "_"): value for name, value in pairs}
+    given = {parameter_name(name): value for name, value in pairs}
     parameters = method.defaults.changed(given)
     if arguments.seed < 0:
         raise Refusal("--seed must be 0 or more.")
-    if arguments.task == "regress":
+    if arguments.task == "regress" and method.task is not Task.PREDICT:
         raise Refusal(f"{method.name} does not predict amounts.")
     if arguments.test and arguments.test.lower() != "none" and method.task is Task.CLUSTER:
         raise Refusal(f"{method.name} predicts nothing, so --test does not apply.")
@@ -97,17 +101,29 @@ def recipe_of(arguments: Namespace) -> Recipe:
         one_hot=arguments.one_hot,
         binning=_binning(arguments.discretize) if arguments.discretize else None,
         sample=arguments.sample,
-        numbers_are_classes=arguments.task == "classify",
+        task=arguments.task,
     )
+    if arguments.task == "regress" and preparation.target and not preparation.predicts_amounts(data, method.task):
+        raise Refusal(
+            f"{quoted(preparation.target)} holds labels, so it cannot be regressed on. Choose another target."
+        )
     if arguments.test:
         preparation = replace(preparation, testing=_testing(arguments.test))
         if preparation.testing.scheme == "own":
             needed = (*preparation.features, preparation.target or "")
             data = watched(partial(with_test_file, data, Path(arguments.test), read_options(arguments), needed))
-    recipe = Recipe(data, preparation, method, parameters, arguments.seed).fitted(given)
-    if arguments.sweep and not can_sweep(recipe):
-        raise Refusal(f"{method.name} has no k, so --sweep does not apply.")
-    return recipe
+    return Recipe(data, preparation, method, parameters, arguments.seed).fitted(given)
+
+
+def sweep_of(recipe: Recipe, name: str, low: float, high: float) -> Callable[[Run], Sweep[Any]]:
+    """Refuses at once what cannot be swept, and makes the sweep when the run has ended."""
+    if recipe.method.task is not Task.CLUSTER:
+        sweep = ScoreSweep(recipe, name, low, high)
+        return lambda _: sweep
+    if name != SWEPT or not has_k(recipe):
+        raise Refusal("Of a clustering’s parameters only k can be swept, as in --sweep k=1:10.")
+    ends = spread_over(recipe.parameters, name, low, high)
+    return partial(ClusterSweep, values=range(int(ends[0]), int(ends[-1]) + 1))
 
 
 def _binning(text: str) -> Binning:

@@ -63,6 +63,12 @@ def places_in_groups(sizes: Ints) -> Ints:
     return places
 
 
+def stretches(starts: Ints, sizes: Ints) -> Ints:
+    """So many numbers from each start, end to end."""
+    numbers: Ints = np.repeat(starts, sizes) + places_in_groups(sizes)
+    return numbers
+
+
 def least_in_groups(values: Floats, groups: Ints, count: int) -> Floats:
     least = np.full(count, np.inf)
     np.minimum.at(least, groups, values)

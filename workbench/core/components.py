@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats
+from workbench.core.arrays import Array, Floats, spread_sample
 
 MOST_EXACT_COLUMNS = 256
 
@@ -37,4 +37,8 @@ def classical_scaling(distances: Floats, most: int = 64) -> Floats:
     strengths = np.einsum("ij,ij->j", axes, products @ axes)
     real = np.argsort(-strengths)[: max(1, np.count_nonzero(strengths > 1e-10 * np.abs(strengths).max()))]
     coordinates: Floats = axes[:, real] * np.sqrt(strengths[real].clip(0)) * distances.max()
-    return coordinates
+    # Where the distances are not Euclidean, further directions can stretch the map more than they mend it.
+    rows = spread_sample(np.arange(len(distances)), 200)
+    apart = np.sqrt(np.cumsum((coordinates[rows, None] - coordinates[rows]) ** 2, axis=2))
+    strains = ((apart - distances[np.ix_(rows, rows)][..., None]) ** 2).sum(axis=(0, 1))
+    return coordinates[:, : max(2, len(strains) - int(strains[::-1].argmin()))]

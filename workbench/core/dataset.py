@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from workbench.core.arrays import Array, Mask, frozen
+from workbench.core.arrays import Array, Mask, frozen, spread_sample
 from workbench.core.errors import Refusal
 from workbench.core.reading import Reading
 from workbench.core.wording import ROWS, Noun, listing, quoted
 
 SECONDS_PER_DAY = 86_400
+MOST_NUMBERS_AS_CLASSES = 20
 
 
 class Kind(StrEnum):
@@ -55,6 +57,18 @@ class Column:
     def holds_sentences(self) -> bool:
         return self.kind is Kind.TEXT and not self.identifier
 
+    @cached_property
+    def holds_classes(self) -> bool:
+        """Numbers count as classes when they are whole, few, and occur twice each on average."""
+        if self.kind is not Kind.NUMERIC:
+            return self.kind is Kind.CATEGORICAL
+        for values in (spread_sample(self.values, 1000), self.values):  # the sample rules most columns out
+            known = values[~np.isnan(values)]
+            distinct = np.unique(known)
+            if len(distinct) > MOST_NUMBERS_AS_CLASSES or (distinct % 1).any():
+                return False
+        return 0 < 2 * len(distinct) <= len(known)
+
     def gaps(self) -> Mask:
         gaps: Mask = self.values < 0 if self.coded else np.isnan(self.values)
         return gaps
@@ -87,6 +101,8 @@ class Dataset:
     own_test_rows: int = 0
     starting_features: tuple[str, ...] = ()
     starting_target: str | None = None
+    # So few rows, or numbers so well known, that the model should be trained on all and cross-validated.
+    starting_test: Literal["folds", "loo"] | None = None
     likely_target: str | None = None  # by the custom of its format
     reading: Reading | None = None
     # The columns after the row names are the rows' distances to each other.

@@ -15,6 +15,7 @@ from workbench.core.progress import Progress
 # reach. Links are then added until the clusters are whole, so the number changes the waves and never the result.
 FEWEST_LISTED, MOST_LISTED, LISTED_IN_ALL = 7, 128, 2**16
 RADII_TRIED = 31
+ROUNDING = 1 + 1e-9  # 0.8 − 0.7 is a little over 0.1, and should count as within it
 SMALLEST_LARGE, LEAST_IN_LARGE = 0.03, 0.7  # shares of the rows, for one large cluster and for all of them
 
 
@@ -35,7 +36,7 @@ class Spread:
 
     @property
     def is_core(self) -> Mask:
-        return self.reach <= self.radius
+        return self.reach <= self.radius * ROUNDING
 
 
 def steadiest_radius(reach: Floats, copies: Ints, neighbours: Ints, lengths: Floats, progress: Progress) -> float:
@@ -43,7 +44,8 @@ def steadiest_radius(reach: Floats, copies: Ints, neighbours: Ints, lengths: Flo
 
     If there is none, the bend of the sorted curve of reaches. Rounded up to two digits.
     """
-    curve = np.sort(spread_sample(np.repeat(reach, copies), 100_000))
+    telling = reach if reach.any() else lengths[:, :2].max(axis=1)
+    curve = np.sort(spread_sample(np.repeat(telling, copies), 100_000))
     curve = curve[: len(curve) - len(curve) // 100]  # a few far outliers would flatten all the rest
     radius = float(curve[bend(curve)])
     if not radius:
@@ -78,6 +80,7 @@ def spread_clusters(distances: Distances, radius: float | None, least: int, prog
     copies = np.bincount(values)
     reach, neighbours, lengths = _list_neighbours(search, copies, least)
     radius = steadiest_radius(reach, copies, neighbours, lengths, progress) if radius is None else radius
+    given, radius = radius, radius * ROUNDING
     is_core, is_near = reach <= radius, lengths <= radius
     links = _links(distinct, is_core, neighbours, is_near, radius, progress)
     clusters, depths, sources = _waves(is_core, local, *links, progress)
@@ -90,7 +93,7 @@ def spread_clusters(distances: Distances, radius: float | None, least: int, prog
     waves = first_waves[clusters] + depths
     rows = np.arange(len(values))
     return Spread(
-        radius, reach[values], clusters[values], waves[values], first_waves,
+        given, reach[values], clusters[values], waves[values], first_waves,
         np.where(depths[values] > 0, local[sources[values]], rows),
     )  # fmt: skip
 

@@ -198,10 +198,12 @@ def _gower_weights(problem: Problem) -> Floats:
 
 def _directions(x: Floats, centred: bool, noise: float) -> tuple[Floats, Ints | None]:
     points = x - x[:, :1] if centred else x  # first, so that equal values leave exact zeros
+    largest = np.abs(points).max(axis=1)
+    is_flat = largest <= noise
+    # Rows in one direction must come out equal to the last digit.
+    points = np.rint(points / np.where(is_flat, np.inf, largest)[:, None] * 2.0**44)
     points = points - points.mean(axis=1, keepdims=True) if centred else points
-    lengths = np.sqrt(squared_norms(points))
-    is_flat = lengths <= noise
-    points = points / np.where(is_flat, np.inf, lengths)[:, None]
+    points /= np.where(is_flat, np.inf, np.sqrt(squared_norms(points)))[:, None]
     if not is_flat.any():
         return points, None
     flat = np.zeros(len(x), np.intp)

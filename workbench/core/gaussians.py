@@ -24,14 +24,24 @@ class Gaussians:
     means: Floats  # (k, columns)
     variances: Floats  # (k, columns)
     axes: Floats | None  # (k, columns, columns); None where they are the features themselves
+    # By component: in how many directions its rows do not vary at all. None before any were fitted.
+    flat_directions: Ints | None = None
 
     def __post_init__(self) -> None:
         for array in (self.weights, self.means, self.variances):
             frozen(array)
 
     @property
+    def flatness(self) -> int:
+        return 0 if self.flat_directions is None else int(self.flat_directions.max())
+
+    @property
     def collapsed(self) -> Ints:
-        """The components that are held at the floor."""
+        return np.flatnonzero([] if self.flat_directions is None else self.flat_directions)
+
+    @property
+    def floored(self) -> Ints:
+        """The components that are held at the floor: the collapsed ones, and any that are merely very narrow."""
         return np.flatnonzero((self.variances <= VARIANCE_FLOOR).any(axis=1))
 
     def picked(self, components: list[int]) -> "Gaussians":
@@ -159,7 +169,8 @@ class MixtureSpace:
             variances, axes = np.linalg.eigh(upper, "U")
         elif self._covariance == "spherical":
             variances = np.repeat(variances.mean(axis=1, keepdims=True), columns, axis=1)
-        return Gaussians(sums[:, 0] / sums[:, 0].sum(), means, np.maximum(variances, VARIANCE_FLOOR), axes)
+        flat = np.count_nonzero(variances <= 1e-13 * (1 + (means**2).sum(axis=1, keepdims=True)), axis=1)
+        return Gaussians(sums[:, 0] / sums[:, 0].sum(), means, np.maximum(variances, VARIANCE_FLOOR), axes, flat)
 
     def alike_around(self, centres: Floats, sums: Floats) -> Gaussians:
         """Equal components at the centres, each as wide in every feature as the rows lie from their own centre."""

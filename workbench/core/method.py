@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,7 +31,10 @@ class Report:
 class Step(ABC):
     __slots__ = ()
 
-    line: ClassVar[int]  # of the method's pseudo-code; a negative one counts from the end
+    @property
+    @abstractmethod
+    def line(self) -> int:
+        """Of the method's pseudo-code; a negative one counts from the end."""
 
     @property
     @abstractmethod
@@ -56,11 +59,13 @@ class Step(ABC):
 class Task(Enum):
     CLUSTER = auto()
     CLASSIFY = auto()
+    PREDICT = auto()  # classes or amounts, whichever the target holds
 
 
 class Takes(Enum):
     DISTANCES = auto()  # numbers: scaled by default, categories one-hot
     COLUMNS = auto()  # numbers and categories as they are
+    CATEGORIES = auto()  # numbers are cut into bins
     IMAGES = auto()
 
 
@@ -77,3 +82,4 @@ class Method:
     sample: str  # offered when the data does not fit
     # Where the window starts from other values than the defaults, for a first picture that can be read.
     opening: Mapping[str, object] = field(default_factory=dict)
+    keeps_gaps: bool = False  # whether it works with them, as NaN, and does so by default

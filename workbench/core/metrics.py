@@ -1,10 +1,10 @@
-"""Scores of predictions against known classes."""
+"""Scores of predictions against the truth."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Array, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,3 +31,34 @@ class Confusion:
     @property
     def accuracy(self) -> float:
         return self.right / self.rows
+
+    def _right_over(self, totals: Ints) -> Floats:
+        shares: Floats = self.counts.diagonal() / np.where(totals > 0, totals, np.nan)
+        return shares
+
+    @property
+    def precision(self) -> Floats:
+        """By class; NaN for one that is never predicted."""
+        return self._right_over(self.counts.sum(axis=0))
+
+    @property
+    def recall(self) -> Floats:
+        """NaN for a class that does not occur."""
+        return self._right_over(self.counts.sum(axis=1))
+
+    @property
+    def f1(self) -> Floats:
+        """NaN where precision or recall is."""
+        return (
+            2 * self._right_over(self.counts.sum(axis=0) + self.counts.sum(axis=1)) + 0 * self.precision * self.recall
+        )
+
+
+def r_squared(truth: Floats, predicted: Floats) -> float | None:
+    """None where the truth does not vary."""
+    return float(1 - np.mean((predicted - truth) ** 2) / truth.var()) if truth.min() < truth.max() else None
+
+
+def loss(truth: Array, predicted: Array, has_classes: bool) -> float:
+    """The share of wrong classes, or the mean squared error."""
+    return float(np.mean(predicted != truth if has_classes else (predicted - truth) ** 2))

@@ -180,4 +180,4 @@ class Cells:
         total = self._points.scatter + self.sizes @ squared_norms(centred) - 2 * np.vdot(centred, self._sums)
         if total < 1e-6 * self._points.scatter:  # the difference above has lost too many digits
             total = self._points.squared_distances(centres, self.owners, self._progress).sum()
-        return float(total)
+        return float(total) if total > 1e-29 * self._points.scatter else 0.0  # the mean of equal rows can be rounded

@@ -21,6 +21,8 @@ class Setting:
     limits: tuple[float, float] | None = None
     # The top of the slider; larger values are typed. Without it there is no slider.
     slider: int | None = None
+    # The range that a sweep of it tries at first, where its limits are too wide.
+    sweep: tuple[float, float] | None = None
     # What None is called, for a parameter that may be left open.
     unset: str | None = None
     rare: bool = False
@@ -49,6 +51,7 @@ class Outline:
 
     features: int
     is_distances: bool
+    has_amounts: bool  # to predict, rather than classes
 
 
 class Parameters(BaseModel):

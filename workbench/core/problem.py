@@ -26,6 +26,8 @@ class Feature:
 
     def spell(self, value: float, digits: int = 4) -> str:
         """A value of the model's space, as the file would show it."""
+        if value != value:
+            return "missing"
         if self.levels:
             return self.levels[int(value)]
         amount = self.in_file_units(value)
@@ -51,7 +53,7 @@ class Part:
 
     rows: Ints  # (n,) positions in the data set
     x: Array  # (n, features)
-    y: Ints  # (n,) index into the classes, -1 where unknown
+    y: Array  # (n,) index into the classes, -1 where unknown; or the amounts to predict
 
     def __post_init__(self) -> None:
         for array in (self.rows, self.x, self.y):
@@ -75,6 +77,7 @@ class Problem:
     edges: Mapping[str, Floats] = field(default_factory=dict)  # of the binned columns, in the file's units
     # Between the training rows, where the data gives them. The features are then a map drawn from these.
     distances: Floats | None = None
+    amount: Feature | None = None  # the target, where it is an amount to predict
 
     @property
     def rows(self) -> int:
@@ -91,6 +94,10 @@ class Problem:
     def name(self, row: int) -> str:
         """Of a training row."""
         return self.data.row_name(self.train.rows[row])
+
+    def spell_amount(self, value: float) -> str:
+        assert self.amount
+        return self.amount.spell(value)
 
     def in_file_units(self, point: Array) -> list[float]:
         return [feature.in_file_units(float(x)) for feature, x in zip(self.features, point, strict=True)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.arrays import Array, Floats, Ints, Mask
 from workbench.core.dataset import Column, Kind
 from workbench.core.errors import Refusal
 from workbench.core.problem import Feature, stretch_of_bins
@@ -26,6 +26,7 @@ class Encoder:
     training: int
     scale: str
     one_hot: bool
+    fills: bool  # if not, a gap becomes NaN
     # The training rows' classes, where gaps are filled within the class.
     classes: Ints | None
     binning: Binning | None
@@ -33,10 +34,19 @@ class Encoder:
     edges: dict[str, Floats] = field(default_factory=dict)  # of the columns binned so far
 
     def encode(self, column: Column) -> Iterator[tuple[Feature, Array]]:
+        """Gaps that are kept are filled at first too, so that every later step sees numbers."""
+        gaps = column.gaps()[self.rows] if column.missing and not self.fills else None
+        for feature, values in self._encode_filled(column, gaps):
+            yield feature, values if gaps is None else np.where(gaps, np.nan, values)
+
+    def _encode_filled(self, column: Column, kept_gaps: Mask | None) -> Iterator[tuple[Feature, Array]]:
         values = self._filled(column)
         marks: list[str] = []
         if self.binning and not column.coded:
-            edges = self.edges[column.name] = self.binning.edges(values[: self.training].astype(np.float64))
+            fitted = (
+                values[: self.training] if kept_gaps is None else values[: self.training][~kept_gaps[: self.training]]
+            )
+            edges = self.edges[column.name] = self.binning.edges(fitted.astype(np.float64))
             values = np.searchsorted(edges, values)
             marks = spell_edges(edges, column.kind is Kind.DATE)
             column = Column(
@@ -58,15 +68,17 @@ class Encoder:
             return values
         gaps = column.gaps()[self.rows]
         known = np.flatnonzero(~gaps[: self.training])
+        if not len(known) and not self.fills and not self.binning:
+            return np.zeros_like(values)
         if not len(known):
             raise Refusal(f"{quoted(column.name)} has no values in the training rows. Leave it out.")
-        filled = np.where(gaps, _typical(column, values[known]), values)
+        filled = np.where(gaps, typical(column, values[known]), values)
         if self.classes is not None:  # test rows keep the overall value: their class is what is asked
             lacking = np.flatnonzero(gaps[: self.training])
             for group in np.unique(self.classes[lacking]):
                 peers = known[self.classes[known] == group]
                 if group >= 0 and len(peers):
-                    filled[lacking[self.classes[lacking] == group]] = _typical(column, values[peers])
+                    filled[lacking[self.classes[lacking] == group]] = typical(column, values[peers])
         return filled
 
     def _scaled(self, column: Column, values: Floats) -> tuple[Feature, Array]:
@@ -88,7 +100,7 @@ class Encoder:
         return Feature(column.name, offset, spread, is_date=is_date), (values - offset) / spread
 
 
-def _typical(column: Column, known: Array) -> float | int:
+def typical(column: Column, known: Array) -> float | int:
     if column.coded:
         return int(np.bincount(known).argmax())
     return float(np.clip(known.mean(), known.min(), known.max()))  # the mean of equal values must equal them

@@ -53,6 +53,7 @@ def load(source: Source, options: ReadOptions, progress: Progress) -> Dataset:
             credit=source.credit,
             starting_features=source.features if is_whole else (),
             starting_target=source.target if is_whole else None,
+            starting_test=source.test,
         )
     progress.report("Reading")
     try:

@@ -11,7 +11,7 @@ from workbench.core.errors import Refusal
 from workbench.core.progress import Progress
 from workbench.core.wording import POINTS
 from workbench.data.generators import MOST_ROWS
-from workbench.data.roles import classes_of, holds_classes
+from workbench.data.roles import classes_of
 
 CLASS_LETTERS = "ABCDEF"
 PLAIN_CANVAS = "Painted"
@@ -35,7 +35,7 @@ class Painting:
             raise Refusal("Painting needs exactly two numeric features. Tick two, and try again.")
         classes: Ints = np.zeros(data.rows, np.int32)
         names: Sequence[str] = ()
-        if target and holds_classes(data.column(target)):
+        if target and data.column(target).holds_classes:
             classes, names = classes_of(data.column(target))
         else:
             target = next(name for name in ("class", "group", "kind") if name not in features)

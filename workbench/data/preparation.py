@@ -9,21 +9,26 @@ import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, frozen
 from workbench.core.components import classical_scaling
-from workbench.core.dataset import Column, Dataset
+from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.errors import Refusal, Unfit
-from workbench.core.method import Takes, Task
+from workbench.core.method import Method, Takes, Task
 from workbench.core.parallel import gather
 from workbench.core.problem import Feature, Part, Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import ROWS, listing, quoted
 from workbench.data.binning import Binning
-from workbench.data.encoding import Encoder
+from workbench.data.encoding import LARGEST_VALUE, Encoder
 from workbench.data.limits import MOST_CELLS, MOST_CLASSES, MOST_ONE_HOT_CATEGORIES
-from workbench.data.roles import classes_of, holds_classes
+from workbench.data.roles import classes_of
 from workbench.data.testing import Testing, deal_folds, hold_out, hold_out_in_turn, rare_class_notes
 
 Scale = Literal["none", "standard", "range"]
 Missing = Literal["drop", "fill", "fill-by-class", "keep"]
+
+
+AUTOMATIC_BINS = Binning("frequency", 5)
+VALIDATION_FOLDS, MOST_ROWS_IN_ALL_FOLDS = 5, 20_000
+_DONE_WITH_GAPS = {"drop": "Dropped", "keep": "Kept"}
 
 
 @dataclass(frozen=True)
@@ -36,32 +41,46 @@ class Preparation:
     binning: Binning | None = None
     testing: Testing = field(default_factory=Testing)
     sample: int | None = None  # at most so many rows, drawn at random
-    numbers_are_classes: bool = False  # however many different ones the target holds
+    task: Literal["classify", "regress"] | None = None  # for a target of numbers; None goes by what they look like
+
+    def predicts_amounts(self, data: Dataset, task: Task) -> bool:
+        if task is not Task.PREDICT or self.target is None or data.column(self.target).coded:
+            return False
+        return self.task == "regress" if self.task else not data.column(self.target).holds_classes
 
 
 class Preparer:
     """Checks the choices and picks the usable rows once; each split of them is then encoded on its own."""
 
-    def __init__(
-        self, data: Dataset, choices: Preparation, task: Task, takes: Takes, seed: int, progress: Progress
-    ) -> None:
+    def __init__(self, data: Dataset, choices: Preparation, method: Method, seed: int, progress: Progress) -> None:
+        task, takes = method.task, method.takes
         self._data, self._choices, self._takes, self._progress = data, choices, takes, progress
-        self._seed = seed
-        self._testing = choices.testing if task is Task.CLASSIFY else Testing("none")
+        self._seed, self._keeps_gaps = seed, method.keeps_gaps
+        self._testing = choices.testing if task is not Task.CLUSTER else Testing("none")
         self._one_hot = choices.one_hot or takes is Takes.DISTANCES
         self._notes: list[str] = []
         progress.report("Preparing the data")
         if not data.rows:
             raise Refusal("There are no points yet. Paint some.")
         self._columns = self._feature_columns()
-        self._y, self._classes = self._target_classes(task)
+        self._binning = choices.binning
+        if takes is Takes.CATEGORIES and not choices.binning and not all(column.coded for column in self._columns):
+            self._binning = AUTOMATIC_BINS
+            self._notes.append(
+                f"This method needs categories, so numbers are cut into {AUTOMATIC_BINS.bins} equally full bins."
+            )
+        self._amounts = self._target_amounts() if choices.predicts_amounts(data, task) else None
+        self._y, self._classes = self._target_classes(task)  # with amounts, 0 for every row that has one
         self._rows, self._gappy, self._dropped = self._usable_rows(task)
         self._draw_sample()
-        if task is Task.CLASSIFY:
+        if task is not Task.CLUSTER and self._classes:
             self._notes += rare_class_notes(self._y[self._rows], self._classes, self._testing)
 
     def problem(self) -> Problem:
         """Under cross-validation the model on show is trained on every row."""
+        return self._encode(self._rows, self._held())
+
+    def _held(self) -> Mask:
         held = np.zeros(len(self._rows), bool)
         if self._testing.scheme == "holdout":
             classes, share = self._y[self._rows], self._testing.share
@@ -70,7 +89,7 @@ class Preparer:
             held = self._rows >= self._data.rows - self._data.own_test_rows
             if held.all() or not held.any():
                 raise Refusal(f"{self._data.name} has no usable {'training' if held.any() else 'test'} rows.")
-        return self._encode(held)
+        return held
 
     def folds(self) -> tuple[int, Iterator[Problem]]:
         """How many problems cross-validation needs, and each in turn."""
@@ -78,7 +97,16 @@ class Preparer:
             return 0, iter(())
         folds = deal_folds(self._y[self._rows], self._testing, self._random())
         count = int(folds.max()) + 1
-        return count, (self._encode(folds == fold) for fold in range(count))
+        return count, (self._encode(self._rows, folds == fold) for fold in range(count))
+
+    def validation_folds(self) -> list[Problem]:
+        """Within the training rows, to choose settings by without looking at the test rows. Of many rows, just one."""
+        rows = self._rows[~self._held()]
+        count = min(VALIDATION_FOLDS, max(2, len(rows)))
+        folds = deal_folds(self._y[rows], Testing("folds", folds=count), self._random())
+        return [
+            self._encode(rows, folds == fold) for fold in range(count if len(rows) <= MOST_ROWS_IN_ALL_FOLDS else 1)
+        ]
 
     def _random(self) -> np.random.Generator:
         return np.random.default_rng([self._seed, 1])  # a stream of its own, apart from the method's
@@ -89,7 +117,7 @@ class Preparer:
             raise Unfit(f"This method compares images, and {data.name} is a table.")
         if choices.target in choices.features:
             raise Refusal(f"{quoted(choices.target or '')} cannot be both a feature and the target.")
-        if choices.missing == "keep":
+        if choices.missing == "keep" and not self._keeps_gaps:
             raise Refusal("This method cannot work with gaps. Fill them, or drop their rows.")
         chosen = [data.column(name) for name in choices.features]
         if not chosen:
@@ -107,14 +135,23 @@ class Preparer:
                 )
         return columns
 
+    def _target_amounts(self) -> Column:
+        column = self._data.column(self._choices.target or "")
+        if np.abs(column.values[~column.gaps()]).max(initial=0) > LARGEST_VALUE:
+            raise Refusal(f"The values of {quoted(column.name)} are too large. Change their unit.")
+        self._notes.append(f"The numbers in {quoted(column.name)} are taken as amounts.")
+        return column
+
     def _target_classes(self, task: Task) -> tuple[Ints, Sequence[str]]:
         unknown = np.full(self._data.rows, -1, np.int32), ()
         if self._choices.target is None:
-            if task is Task.CLASSIFY:
-                raise Unfit("This method predicts a class. Choose a target column that holds classes.")
+            if task is not Task.CLUSTER:
+                raise Unfit("This method predicts a column. Choose one as the target.")
             return unknown
+        if self._amounts:
+            return -self._amounts.gaps().astype(np.int32), ()
         column = self._data.column(self._choices.target)
-        if not (column.coded or self._choices.numbers_are_classes or holds_classes(column)):
+        if not (column.coded or self._choices.task == "classify" or column.holds_classes):
             if task is Task.CLASSIFY:
                 raise Unfit(
                     f"This method predicts a class, and {quoted(column.name)} holds amounts."
@@ -139,9 +176,9 @@ class Preparer:
             usable[-data.own_test_rows :] = False
             self._notes.append(f"The {data.own_test_rows:,} test {data.noun.many} are not clustered.")
         offered = np.count_nonzero(usable)
-        if task is Task.CLASSIFY and (unknown := np.count_nonzero(self._y < 0)):
+        if task is not Task.CLUSTER and (unknown := np.count_nonzero(self._y < 0)):
             usable &= self._y >= 0
-            self._notes.append(f"Dropped {ROWS.count(int(unknown))} with no class.")
+            self._notes.append(f"Dropped {ROWS.count(int(unknown))} with no {'amount' if self._amounts else 'class'}.")
         gappy = np.zeros(data.rows, bool)
         for column in self._columns:
             if column.missing:
@@ -152,7 +189,7 @@ class Preparer:
         if missing == "drop":
             usable &= ~gappy
         if gaps:
-            self._notes.append(f"{'Dropped' if missing == 'drop' else 'Filled in'} {ROWS.count(gaps)} with gaps.")
+            self._notes.append(f"{_DONE_WITH_GAPS.get(missing, 'Filled in')} {ROWS.count(gaps)} with gaps.")
         if not usable.any():
             raise Refusal("Every row has a gap. Fill the gaps, or leave out the columns that have them.")
         return np.flatnonzero(usable), gappy, int(offered - np.count_nonzero(usable))
@@ -165,15 +202,17 @@ class Preparer:
             self._rows = np.concatenate([np.sort(drawn), self._rows[is_test]])
             self._notes.append(f"A random sample of {size:,} of the {self._data.noun.count(len(pool))} is used.")
 
-    def _encode(self, held: Mask) -> Problem:
-        rows = np.concatenate([self._rows[~held], self._rows[held]])
+    def _encode(self, rows: Ints, held: Mask) -> Problem:
+        rows = np.concatenate([rows[~held], rows[held]])
         training = int(np.count_nonzero(~held))
         # Rows that are simply the first ones need no copy.
-        in_order = rows[-1] == len(rows) - 1 and not held[:training].any()
-        choices, y = self._choices, self._y[rows]
-        classes = y[:training] if choices.missing == "fill-by-class" else None
+        in_order = rows.max() == len(rows) - 1 and not held[:training].any()
+        choices, amounts = self._choices, self._amounts
+        y = amounts.values[rows].astype(np.float64) if amounts else self._y[rows]
+        classes = self._y[rows[:training]] if choices.missing == "fill-by-class" else None
         picked = slice(len(rows)) if in_order else rows
-        encoder = Encoder(picked, training, choices.scale, self._one_hot, classes, choices.binning, self._progress)
+        fills = choices.missing != "keep"
+        encoder = Encoder(picked, training, choices.scale, self._one_hot, fills, classes, self._binning, self._progress)
         distances, notes = self._given_distances(rows), self._notes
         if distances is None:
             features, x = self._matrix(encoder, len(rows))
@@ -184,7 +223,8 @@ class Preparer:
         train, test = (Part(rows[part], x[part], y[part]) for part in (slice(training), slice(training, None)))
         return Problem(
             self._data, features, train, test, choices.target, self._classes, tuple(notes),
-            int(self._gappy[rows].sum()), self._dropped, encoder.edges, distances,
+            int(self._gappy[rows].sum()) * fills, self._dropped, encoder.edges, distances,
+            Feature(amounts.name, is_date=amounts.kind is Kind.DATE) if amounts else None,
         )  # fmt: skip
 
     def _given_distances(self, rows: Ints) -> Floats | None:
@@ -196,7 +236,7 @@ class Preparer:
         return frozen(np.array([self._columns[row].values[rows] for row in rows]))
 
     def _matrix(self, encoder: Encoder, count: int) -> tuple[tuple[Feature, ...], Array]:
-        data, columns, binning = self._data, self._columns, self._choices.binning
+        data, columns, binning = self._data, self._columns, self._binning
         if (
             data.images is not None
             and encoder.scale == "none"

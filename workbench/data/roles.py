@@ -10,20 +10,7 @@ from workbench.core.arrays import Ints, spread_sample
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Task
 
-MOST_NUMBERS_AS_CLASSES = 20
 _TARGET_NAME = re.compile(r"class|label|target|species|outcome|result|diagnosis|survived", re.IGNORECASE)
-
-
-def holds_classes(column: Column) -> bool:
-    """Numbers count as classes when they are whole, few, and occur twice each on average."""
-    if column.kind is not Kind.NUMERIC:
-        return column.kind is Kind.CATEGORICAL
-    for values in (spread_sample(column.values, 1000), column.values):  # the sample rules most columns out
-        known = values[~np.isnan(values)]
-        distinct = np.unique(known)
-        if len(distinct) > MOST_NUMBERS_AS_CLASSES or (distinct % 1).any():
-            return False
-    return 0 < 2 * len(distinct) <= len(known)
 
 
 def classes_of(column: Column) -> tuple[Ints, Sequence[str]]:
@@ -36,7 +23,10 @@ def classes_of(column: Column) -> tuple[Ints, Sequence[str]]:
 
 
 def default_target(data: Dataset, task: Task) -> str | None:
-    """A sample's own. Otherwise clustering needs none, and a classifier takes the likeliest column."""
+    """A sample's own. Otherwise clustering needs none, and a classifier takes the likeliest column.
+
+    A method that also predicts amounts takes the last numbers where there are no classes.
+    """
     if data.starting_target or task is Task.CLUSTER or data.images is not None or data.is_distances:
         return data.starting_target
     first, last = data.columns[0], data.columns[-1]
@@ -50,7 +40,12 @@ def default_target(data: Dataset, task: Task) -> str | None:
         [last],
         (column for column in columns if _holds_at_most(5, column)),
     )
-    return next((column.name for column in likeliest_first if holds_classes(column)), None)
+    amounts = [column for column in data.columns if column.kind is Kind.NUMERIC and not column.identifier]
+    named = [column for column in amounts if _TARGET_NAME.fullmatch(column.name) or column.name == data.likely_target]
+    if task is Task.PREDICT and named and not named[-1].holds_classes:
+        return named[-1].name
+    fallback = amounts[-1].name if task is Task.PREDICT and amounts and len(data.columns) > 1 else None
+    return next((column.name for column in likeliest_first if column.holds_classes), fallback)
 
 
 def _holds_at_most(values: int, column: Column) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
 from workbench.core.wording import Noun
 
@@ -15,6 +16,7 @@ class Sample:
     credit: str
     features: tuple[str, ...] = ()  # none: as for a file
     target: str | None = None
+    test: Literal["folds", "loo"] | None = None
 
     @property
     def path(self) -> Path:
@@ -50,6 +52,7 @@ SAMPLES = {
             "R. J. MacG. Dawson (1995)",
             ("class", "sex", "age"),
             "survived",
+            "folds",
         ),
         Sample(
             "play_tennis",
@@ -58,6 +61,7 @@ SAMPLES = {
             "J. R. Quinlan, Induction of Decision Trees (1986)",
             ("outlook", "temperature", "humidity", "wind"),
             "play",
+            "loo",
         ),
         Sample("european_road_km", "European roads", Noun("city", "cities"), "The Cambridge Encyclopaedia (1990)"),
         Sample(

@@ -8,8 +8,16 @@ from workbench.methods.clustering.kmedians import KMEDIANS
 from workbench.methods.clustering.kmedoids import KMEDOIDS
 from workbench.methods.clustering.mixture import MIXTURE
 from workbench.methods.neighbours.match import MATCH
+from workbench.methods.trees.adaboost import ADABOOST
+from workbench.methods.trees.c45 import C4_5
 from workbench.methods.trees.cart import CART
+from workbench.methods.trees.chaid import CHAID
+from workbench.methods.trees.id3 import ID3
 
 METHODS = {
-    method.id: method for method in (KMEANS, KMEDIANS, KCENTER, KMEDOIDS, MIXTURE, HIERARCHICAL, DBSCAN, CART, MATCH)
+    method.id: method
+    for method in (
+        *(KMEANS, KMEDIANS, KCENTER, KMEDOIDS, MIXTURE, HIERARCHICAL, DBSCAN),
+        *(CART, ID3, C4_5, CHAID, ADABOOST, MATCH),
+    )
 }

@@ -70,13 +70,20 @@ class Files:
         self._ask("Choose the test set", self._workspace.test_on).open()
 
     def export(self, only_selected: bool) -> None:
-        dialog = self._ask("Export as CSV", partial(self._workspace.export, only_selected=only_selected))
+        what = "selection" if only_selected else "results"
+        self._ask_where("CSV", what, partial(self._workspace.export, only_selected=only_selected))
+
+    def export_tree(self) -> None:
+        self._ask_where("DOT", "tree", self._workspace.export_tree)
+
+    def _ask_where(self, kind: str, what: str, chosen: Callable[[Path], None]) -> None:
+        dialog, suffix = self._ask(f"Export as {kind}", chosen), kind.lower()
         dialog.setFileMode(QFileDialog.FileMode.AnyFile)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter("CSV (*.csv)")
-        dialog.setDefaultSuffix("csv")
+        dialog.setNameFilter(f"{kind} (*.{suffix})")
+        dialog.setDefaultSuffix(suffix)
         name = Path(self._workspace.recipe.data.name).stem if self._workspace.recipe else ""
-        dialog.selectFile(f"{name} {'selection' if only_selected else 'results'}.csv")
+        dialog.selectFile(f"{name} {what}.{suffix}")
         dialog.open()
 
     def paste(self) -> None:

@@ -16,7 +16,7 @@ MOUSE = (
     ("Scroll", "Zoom"),
     ("Click", "Select a point, branch, node or cell"),
     ("Shift and drag", "Select points"),
-    ("Double-click", "Add a centre"),
+    ("Double-click", "Add a centre; fold a node"),
     ("Right-click", "Remove a centre"),
     ("Drop a file", "Open it"),
 )

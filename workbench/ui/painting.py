@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from workbench.core.arrays import Array
 from workbench.ui.controls import tooltip
-from workbench.ui.theme import BODY, colour, font, theme
+from workbench.ui.theme import BODY, colour, font, series_colour, theme
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -57,11 +57,29 @@ def draw_rects(painter: QPainter, boxes: Array) -> None:
         painter.drawRects(*rects.drawargs())
 
 
+def draw_stacked_bars(
+    painter: QPainter, lefts: Array, widths: Array, floor: float, heights: Array, opacity: float, grey: int = -1
+) -> None:
+    """`heights` are (bars, series), in pixels. What is there at all is at least one pixel high."""
+    heights = np.where(heights > 0, np.maximum(heights, 1), 0)
+    tops = floor - np.cumsum(heights, axis=1)
+    painter.setPen(NO_PEN)
+    for number in np.flatnonzero(heights.any(axis=0)).tolist():
+        painter.setBrush(series_colour(-1 if number == grey else number, opacity))
+        draw_rects(painter, np.column_stack([lefts, tops[:, number], widths, heights[:, number]]))
+
+
 def image_of(pixels: Array) -> QImage:
     """From premultiplied ARGB values, (height, width)."""
     pixels = np.ascontiguousarray(pixels, np.uint32)
     height, width = pixels.shape
     return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()
+
+
+def premultiplied(shades: list[QColor]) -> Array:
+    channels = np.array([(*(round(c * s.alphaF()) for c in (s.blue(), s.green(), s.red())), s.alpha()) for s in shades])
+    pixels: Array = (channels @ (1, 1 << 8, 1 << 16, 1 << 24)).astype(np.uint32)
+    return pixels
 
 
 def _channels(name: str) -> Array:
@@ -108,6 +126,16 @@ def draw_text(
     painter.setFont(fitting)
     painter.setPen(QColor(ink))
     painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine), text)
+
+
+def draw_wrapped(painter: QPainter, box: QRectF, text: str, size: int, align: Qt.AlignmentFlag = CENTRED) -> None:
+    """On as many lines as it takes, in type of that size or as much smaller as the box needs."""
+    flags, text = int(Qt.TextFlag.TextWordWrap) | int(align), text[:1000]
+    while size > SMALLEST_TYPE + 1 and QFontMetricsF(font(size)).boundingRect(box, flags, text).height() > box.height():
+        size -= 1
+    painter.setFont(font(size))
+    painter.setPen(colour(theme().text))
+    painter.drawText(box, flags, text)
 
 
 def draw_tag(painter: QPainter, centre: QPointF, text: str, within: QRectF, size: int = BODY) -> None:

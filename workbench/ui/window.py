@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
@@ -20,6 +20,7 @@ from workbench.ui.theme import DARK, LIGHT, THEMES, Theme, apply_theme
 from workbench.workspace.workspace import Workspace
 
 NAME = "Stepwise Workbench"
+FRAME = QSize(16, 40)  # about what the system puts round a window
 TICK_MILLISECONDS = 16
 LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
 
@@ -50,6 +51,9 @@ class Window(QMainWindow):
         if settings.contains("geometry"):
             self.restoreGeometry(settings.value("geometry"))
             self._splitter.restoreState(settings.value("panes"))
+        elif (room := self.screen().availableSize() - FRAME).boundedTo(self.size()) != self.size():
+            self.resize(room.boundedTo(self.size()))
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.stage.setFocus()
 
         self.menus.fill_on_show(

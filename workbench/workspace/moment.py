@@ -34,6 +34,16 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Probe:
+    """What is being questioned at one step. At any other step, the step's own node is."""
+
+    step: int
+    node: int
+    feature: int | None = None
+    threshold: float | None = None
+
+
+@dataclass(frozen=True)
 class Lens:
     """Settings that only read a result, and so re-run nothing."""
 
@@ -41,6 +51,10 @@ class Lens:
     colour_by_class: bool = False
     beside: str | None = None  # the panel next to the main picture; None leaves the choice to the view
     selection: Selection | None = None
+    probe: Probe | None = None
+    folded: frozenset[int] = frozenset()  # nodes of a tree
+    typed: tuple[tuple[str, str], ...] | None = None  # a row to predict, by column
+    detail: str = "Counts"  # of the scores
     sort: tuple[int, bool] | None = None  # the table's column, and whether it descends
     first_column: int = 0  # about where the summaries of the columns are scrolled to
 
@@ -88,6 +102,14 @@ class Moment(Sight):
     @cached_property
     def step(self) -> Step:
         return self.run.steps[self.index].read(self.parameters)
+
+    @property
+    def is_last(self) -> bool:
+        return self.complete and self.index == self.known - 1
+
+    @property
+    def probe(self) -> Probe | None:
+        return self.lens.probe if self.lens.probe and self.lens.probe.step == self.index else None
 
     def offer(self, kind: type[Offer]) -> Offer:
         assert isinstance(self.step, kind)

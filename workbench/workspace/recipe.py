@@ -9,7 +9,8 @@ from workbench.core.dataset import Dataset, Kind
 from workbench.core.method import Method, Takes, Task
 from workbench.core.offers import CentreEdit
 from workbench.core.parameters import Outline, Parameters
-from workbench.data.preparation import Preparation, Scale
+from workbench.core.progress import Progress
+from workbench.data.preparation import Preparation, Preparer, Scale
 from workbench.data.roles import default_features, default_target
 from workbench.data.testing import Testing
 
@@ -34,7 +35,8 @@ class Recipe:
             default_features(data, method.task, target),
             target,
             _default_scale(data, method),
-            testing=Testing("own" if data.own_test_rows else "holdout"),
+            "keep" if method.keeps_gaps else "fill",
+            testing=Testing("own" if data.own_test_rows else data.starting_test or "holdout"),
         )
         return cls(data, preparation, method, method.defaults)
 
@@ -51,6 +53,7 @@ class Recipe:
             features=tuple(name for name in features if name != target),
             target=target,
             scale=new.scale if own.scale == old.scale else own.scale,
+            missing=new.missing if own.missing in (old.missing, "keep") else own.missing,
         )
         return Recipe(self.data, preparation, method, parameters, self.seed)
 
@@ -79,7 +82,9 @@ class Recipe:
         own, task = self.preparation, self.method.task
         untouched = own.features == default_features(self.data, task, own.target)
         features = default_features(self.data, task, target) if untouched else own.features
-        preparation = replace(own, target=target, features=tuple(name for name in features if name != target))
+        preparation = replace(
+            own, target=target, task=None, features=tuple(name for name in features if name != target)
+        )
         return replace(self, preparation=preparation, edits=())
 
     @property
@@ -87,11 +92,15 @@ class Recipe:
         features = self.preparation.features
         is_distances = self.data.is_distances and features == default_features(self.data, self.method.task, None)
         binned = self.preparation.binning.bins if self.preparation.binning else 1
-        return Outline(sum(len(self.data.column(name).levels) or binned for name in features), is_distances)
+        count = sum(len(self.data.column(name).levels) or binned for name in features)
+        return Outline(count, is_distances, self.preparation.predicts_amounts(self.data, self.method.task))
 
     def fitted(self, fixed: Collection[str] = ()) -> "Recipe":
         """With choices that make sense together and for the data. Those that are `fixed` are refused, not changed."""
         return replace(self, parameters=self.parameters.fitted(self.outline, fixed))
+
+    def preparer(self, progress: Progress) -> Preparer:
+        return Preparer(self.data, self.preparation, self.method, self.seed, progress)
 
     def random(self) -> np.random.Generator:
         return np.random.default_rng([self.seed, METHOD_STREAM])
@@ -99,7 +108,7 @@ class Recipe:
     @property
     def problem_key(self) -> tuple[object, ...]:
         """Equal for recipes whose prepared data is the same."""
-        seed = self.seed if self.method.task is Task.CLASSIFY or self.preparation.sample else None
+        seed = self.seed if self.method.task is not Task.CLUSTER or self.preparation.sample else None
         return self.data, self.preparation, self.method.task, self.method.takes, seed
 
     @property
@@ -118,7 +127,7 @@ def suits(method: Method, data: Dataset) -> bool:
     if (method.takes is Takes.IMAGES) != (data.images is not None):
         return False
     preparation = Recipe.default(data, method).preparation
-    if method.task is Task.CLASSIFY:
+    if method.task is not Task.CLUSTER:
         has_features = not all(data.column(name).holds_sentences for name in preparation.features)
         return has_features and preparation.target is not None
     return any(data.column(name).kind is Kind.NUMERIC for name in preparation.features)

@@ -1,21 +1,19 @@
 """Data and runs as the command line reports them."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask
+from workbench.core.arrays import Array, Ints, Mask
 from workbench.core.cluster_scores import MOST_SILHOUETTE_ROWS, Agreement, SilhouetteSample
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Step
-from workbench.core.offers import Classifying, Clustering
+from workbench.core.offers import Clustering, Predicting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.data.writing import write_rows
 from workbench.workspace.run import Run
-from workbench.workspace.scores import score
-from workbench.workspace.sweep import Sweep
+from workbench.workspace.scores import Score, score
 
 NOISE = "noise"
 
@@ -40,11 +38,11 @@ def final_step(run: Run) -> Step:
 def summarise(run: Run) -> dict[str, object]:
     step = final_step(run)
     report = step.report()
-    metrics = dict(report.metrics)
-    if isinstance(step, Classifying):
-        for each in score(run, step):
-            accuracy, errors = each.confusion.accuracy, each.confusion.errors
-            metrics |= {"accuracy": accuracy, "errors": errors} if each.is_unseen else {"train_accuracy": accuracy}
+    metrics, more = dict(report.metrics), {}
+    if isinstance(step, Predicting):
+        scores = score(run, step, is_last=True)
+        metrics |= {name: value for each in scores for name, value in _metrics(each).items()}
+        more = {"classes": _by_class(run.problem, scores[-1])} if run.problem.classes and scores[-1].is_unseen else {}
     if isinstance(step, Clustering):
         metrics |= _quality(run.problem, step)
     return {
@@ -56,7 +54,25 @@ def summarise(run: Run) -> dict[str, object]:
         "seconds": run.seconds,
         "notes": [*run.recipe.data.notes, *run.problem.notes, *step.notes(), *_silhouette_note(run.problem, step)],
         "metrics": metrics,
+        **more,
         "model": report.model,
+    }
+
+
+def _metrics(score: Score) -> dict[str, float | None]:
+    name = "accuracy" if score.classes else "mse"
+    if not score.is_unseen:
+        return {f"train_{name}": score.figure}
+    metrics = {name: score.figure, **({"errors": score.confusion.errors} if score.classes else {"r2": score.r2})}
+    spread = {} if score.by_fold is None else {f"{name}_deviation": float(score.by_fold.std(ddof=1))}
+    return metrics | {f"baseline_{name}": score.baseline} | spread
+
+
+def _by_class(problem: Problem, score: Score) -> dict[str, dict[str, float | None]]:
+    measures = {name: getattr(score.confusion, name).tolist() for name in ("precision", "recall", "f1")}
+    return {
+        label: {name: values[at] if values[at] == values[at] else None for name, values in measures.items()}
+        for at, label in enumerate(problem.classes)
     }
 
 
@@ -75,22 +91,21 @@ def _silhouette_note(problem: Problem, step: Step) -> tuple[str, ...]:
     return (f"The silhouette is that of a random sample of {MOST_SILHOUETTE_ROWS:,} rows.",) * is_sampled
 
 
-def summarise_sweep(sweep: Sweep) -> dict[str, object]:
-    return {"suggested_k": sweep.suggestion, "elbow": sweep.elbow, "trials": [asdict(trial) for trial in sweep.trials]}
-
-
-def result_columns(run: Run, step: Step) -> list[Column]:
+def result_columns(run: Run, step: Step, is_last: bool) -> list[Column]:
     """What the step says of each row of the data set; a row that it says nothing of has a gap."""
     problem = run.problem
 
-    def column(name: str, levels: list[str], *parts: tuple[Ints, Ints | int]) -> Column:
-        codes = np.full(problem.data.rows, -1, np.int32)
+    def column(name: str, levels: list[str], *parts: tuple[Ints, Array | int]) -> Column:
+        is_amount = problem.amount is not None and not levels
+        codes = np.full(problem.data.rows, np.nan) if is_amount else np.full(problem.data.rows, -1, np.int32)
         for rows, values in parts:
             codes[rows] = values
         taken = {column.name for column in problem.data.columns}
         while name in taken:
             name = f"new {name}"
-        return Column(name, Kind.CATEGORICAL, codes, levels)
+        return Column(
+            name, problem.data.column(problem.target or "").kind if is_amount else Kind.CATEGORICAL, codes, levels
+        )
 
     if isinstance(step, Clustering):
         clusters = step.clusters()
@@ -98,8 +113,8 @@ def result_columns(run: Run, step: Step) -> list[Column]:
         if step.leaves_noise:
             clusters, names = np.where(clusters < 0, len(names), clusters), [*names, NOISE]
         return [column("cluster", names, (problem.train.rows, clusters))]
-    if isinstance(step, Classifying):
-        answers = [(each.rows, each.predicted) for each in score(run, step)]
+    if isinstance(step, Predicting):
+        answers = [(each.rows, each.predicted) for each in score(run, step, is_last)]
         columns = [column("prediction", list(problem.classes), *answers)]
         if len(problem.test):
             columns.append(column("used for", ["training", "test"], (problem.train.rows, 0), (problem.test.rows, 1)))
@@ -108,7 +123,7 @@ def result_columns(run: Run, step: Step) -> list[Column]:
 
 
 def export_rows(
-    path: Path, data: Dataset, result: tuple[Run, Step] | None, only: Mask | None, progress: Progress
+    path: Path, data: Dataset, result: tuple[Run, Step, bool] | None, only: Mask | None, progress: Progress
 ) -> None:
     columns = [*data.columns, *(result_columns(*result) if result else ())]
     write_rows(path, columns, np.arange(data.rows) if only is None else np.flatnonzero(only), progress)

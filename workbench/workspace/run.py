@@ -4,18 +4,17 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
-from workbench.core.dataset import Dataset
+from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.errors import Refusal
 from workbench.core.method import Step
-from workbench.core.offers import CentreEdit, Centres, Classifying
+from workbench.core.offers import CentreEdit, Centres, Predicting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.data.preparation import Preparer
 from workbench.workspace.recipe import Recipe
 
 
@@ -28,8 +27,9 @@ class Run:
         """An earlier run lends its prepared data, and its steps if the recipe only adds an edit to them."""
         self.recipe = recipe
         self.steps: list[Step] = []
-        # Under cross-validation: each training row's class as predicted when it was left out.
-        self.validated: Ints | None = None
+        # Under cross-validation: each training row as predicted when it was left out.
+        self.validated: Array | None = None
+        self.folds: Ints | None = None  # and the fold that it was in
         # After points were moved by hand: where the centres would have ended without that.
         self.unmoved_centres: Floats | None = None
         self.seconds = 0.0
@@ -44,7 +44,7 @@ class Run:
         started, recipe = time.perf_counter(), self.recipe
         folds: tuple[int, Iterator[Problem]] = 0, iter(())
         if not hasattr(self, "problem") or recipe.preparation.testing.cross_validates:
-            preparer = self._preparer(recipe.data, progress)
+            preparer = recipe.preparer(progress)
             self.problem, folds = getattr(self, "problem", None) or preparer.problem(), preparer.folds()
         if self._known_steps:
             steps = _edited(iter(self._known_steps), recipe.edits[-1], progress)
@@ -53,18 +53,16 @@ class Run:
         for step in steps:
             progress.check()
             self.steps.append(step)
-        if isinstance(last := self.steps[-1], Classifying):
+        if isinstance(last := self.steps[-1], Predicting):
             last.test_predictions()
         if isinstance(last, Centres) and recipe.data.unmoved:
             with suppress(Refusal):  # the move may be what made the run possible
-                unmoved = last_of(self._with_edits(self._preparer(recipe.data.unmoved, progress).problem(), progress))
+                unmoved = last_of(
+                    self._with_edits(replace(recipe, data=recipe.data.unmoved).preparer(progress).problem(), progress)
+                )
                 self.unmoved_centres = unmoved.centres if isinstance(unmoved, Centres) else None
         self._cross_validate(*folds, progress)
         self.seconds, self.complete = time.perf_counter() - started, True
-
-    def _preparer(self, data: Dataset, progress: Progress) -> Preparer:
-        recipe = self.recipe
-        return Preparer(data, recipe.preparation, recipe.method.task, recipe.method.takes, recipe.seed, progress)
 
     def _with_edits(self, problem: Problem, progress: Progress) -> Iterator[Step]:
         steps = self._unedited(problem, progress)
@@ -79,13 +77,16 @@ class Run:
     def _cross_validate(self, count: int, folds: Iterator[Problem], progress: Progress) -> None:
         if not count:
             return
-        predicted = np.empty(self.recipe.data.rows, np.intp)
+        predicted, numbers = (
+            np.empty(self.recipe.data.rows, self.problem.train.y.dtype),
+            np.empty(self.recipe.data.rows, np.intp),
+        )
         for done, fold in enumerate(folds):
             progress.report(f"Testing fold {done + 1:,} of {count:,}", done / count)
             last = last_of(self._unedited(fold, progress.quiet()))
-            assert isinstance(last, Classifying)
-            predicted[fold.test.rows] = last.test_predictions()
-        self.validated = predicted[self.problem.train.rows]
+            assert isinstance(last, Predicting)
+            predicted[fold.test.rows], numbers[fold.test.rows] = last.test_predictions(), done
+        self.validated, self.folds = predicted[self.problem.train.rows], numbers[self.problem.train.rows]
 
 
 def last_of(steps: Iterator[Step]) -> Step:

@@ -1,11 +1,14 @@
-"""A classifier's scores, each under a name that says which rows it was measured on."""
+"""A model's scores, each under a name that says which rows it was measured on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from workbench.core.arrays import Ints
-from workbench.core.metrics import Confusion
-from workbench.core.offers import Classifying
-from workbench.core.problem import Part
+import numpy as np
+
+from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.metrics import Confusion, loss, r_squared
+from workbench.core.offers import Predicting
+from workbench.core.problem import Part, Problem
 from workbench.workspace.run import Run
 
 
@@ -14,25 +17,60 @@ class Score:
     name: str
     is_unseen: bool  # whether the rows were kept from the model that predicted them
     rows: Ints  # positions in the data set
-    truth: Ints
-    predicted: Ints
-    confusion: Confusion
+    truth: Array
+    predicted: Array
+    classes: int  # 0 for amounts
+    guess: float  # the training rows' most common class, or their mean
+    folds: Ints | None = None
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return Confusion.of(self.truth, self.predicted, self.classes)
+
+    def _figure(self, truth: Array, predicted: Array) -> float:
+        return float(np.mean(truth == predicted)) if self.classes else loss(truth, predicted, False)
+
+    @cached_property
+    def figure(self) -> float:
+        """The accuracy, or the mean squared error."""
+        return self._figure(self.truth, self.predicted)
+
+    @cached_property
+    def baseline(self) -> float:
+        """The same for always giving the guess."""
+        return self._figure(self.truth, np.full(len(self.truth), self.guess))
+
+    @cached_property
+    def r2(self) -> float | None:
+        return r_squared(self.truth, self.predicted)
+
+    @cached_property
+    def by_fold(self) -> Floats | None:
+        """Not for leave-one-out, where a fold's one row has no spread worth giving."""
+        if self.folds is None or (count := int(self.folds.max()) + 1) == len(self.folds):
+            return None
+        return np.array(
+            [self._figure(self.truth[self.folds == n], self.predicted[self.folds == n]) for n in range(count)]
+        )
 
 
-def score(run: Run, step: Classifying) -> list[Score]:
+def _guess(problem: Problem) -> float:
+    return float(np.bincount(problem.train.y).argmax() if problem.classes else problem.train.y.mean())
+
+
+def score(run: Run, step: Predicting, is_last: bool) -> list[Score]:
     """On the training rows where that comes cheaply, then on unseen rows if there are any."""
     problem = run.problem
 
-    def of(name: str, is_unseen: bool, part: Part, predicted: Ints | None) -> list[Score]:
+    def of(name: str, is_unseen: bool, part: Part, predicted: Array | None, folds: Ints | None = None) -> list[Score]:
         if predicted is None or not len(predicted):
             return []
         rows, truth = part.rows[: len(predicted)], part.y[: len(predicted)]
-        return [Score(name, is_unseen, rows, truth, predicted, Confusion.of(truth, predicted, len(problem.classes)))]
+        return [Score(name, is_unseen, rows, truth, predicted, len(problem.classes), _guess(problem), folds)]
 
-    # Cross-validation scores the finished method, so it says nothing of an earlier step.
-    validated = run.validated if run.complete and step.line == run.steps[-1].line else None
     return [
         *of("Training", False, problem.train, step.train_predictions()),
         *of("Test", True, problem.test, step.test_predictions()),
-        *of("Cross-validated", True, problem.train, validated),
+        # Cross-validation scores the finished method, so it says nothing of an earlier step.
+        *of("Cross-validated", True, problem.train, run.validated if is_last else None, run.folds),
     ]

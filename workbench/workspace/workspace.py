@@ -15,7 +15,7 @@ from workbench.core.arrays import Ints, Mask
 from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal, TooManyRows, Unfit
 from workbench.core.method import Method
-from workbench.core.offers import CentreEdit
+from workbench.core.offers import CentreEdit, Growing
 from workbench.core.progress import Progress
 from workbench.core.reading import Alternative, ReadOptions, Unclear
 from workbench.data.joining import with_test_file
@@ -25,13 +25,14 @@ from workbench.data.samples import SAMPLES
 from workbench.data.testing import Testing
 from workbench.methods import METHODS
 from workbench.workspace.crew import Crew, Lane
+from workbench.workspace.dot import export_dot
 from workbench.workspace.easel import Easel
 from workbench.workspace.moment import Lens, Moment, Selection, Sight
 from workbench.workspace.recipe import Recipe, suits
 from workbench.workspace.results import export_rows
 from workbench.workspace.run import Run, edits_before
 from workbench.workspace.runner import Runner
-from workbench.workspace.sweep import Sweep, sweep_key
+from workbench.workspace.sweep import Sweep
 from workbench.workspace.trouble import Pane, Remedy, Trouble
 
 _SHOWN_LANES: tuple[Lane, ...] = ("load", "export", "run", "sweep")
@@ -49,7 +50,7 @@ class Workspace:
         self.trouble: Trouble | None = None
         self.remark = ""  # about the last thing done, until the next
         self.crew = Crew()
-        self.sweep: Sweep | None = None
+        self.sweep: Sweep[Any] | None = None
         self._runner = Runner(self.crew, self._announce, self._refuse_run)
         self.player = self._runner.player
         self._parameters = {method: method.defaults.changed(method.opening) for method in self.methods}
@@ -172,23 +173,27 @@ class Workspace:
         self.crew.start("load", work, done, partial(self._refuse, "data"))
 
     def export(self, path: Path, only_selected: bool) -> None:
-        """With what the step on screen says of each row."""
-        if not (sight := self.sight()):
-            return
-        if self.crew.progress("export"):
-            self._refuse("data", Refusal("Another export is still being written. Wait for it, or cancel it."))
-            return
-        result, only = (
-            (sight.run, sight.step) if isinstance(sight, Moment) else None,
-            sight.selected if only_selected else None,
-        )
+        """The rows, with what the step on screen says of each."""
+        if sight := self.sight():
+            result = (sight.run, sight.step, sight.is_last) if isinstance(sight, Moment) else None
+            self._write(path, partial(export_rows, path, sight.data, result, sight.selected if only_selected else None))
 
+    @property
+    def has_tree(self) -> bool:
+        return self.run is not None and isinstance(self.run.steps[0], Growing)
+
+    def export_tree(self, path: Path) -> None:
+        if isinstance(moment := self.sight(), Moment) and isinstance(step := moment.step, Growing):
+            self._write(path, partial(export_dot, path, step, moment.problem))
+
+    def _write(self, path: Path, write: Callable[[Progress], None]) -> None:
         def done(_: None) -> None:
             self.remark = f"Saved {path.name}"
 
-        self.crew.start(
-            "export", partial(export_rows, path, sight.data, result, only), done, partial(self._refuse, "data")
-        )
+        if self.crew.progress("export"):
+            self._refuse("data", Refusal("Another export is still being written. Wait for it, or cancel it."))
+        else:
+            self.crew.start("export", write, done, partial(self._refuse, "data"))
 
     # The recipe
 
@@ -234,11 +239,12 @@ class Workspace:
         if self.recipe and self.recipe.edits:
             self._adopt(replace(self.recipe, edits=()), "model", self.recipe.edits[0].after_step)
 
-    def sweep_k(self, run: Run, largest: int) -> None:
+    def start_sweep(self, sweep: Sweep[Any]) -> None:
         """Trials already made for the same settings are kept."""
-        if self.recipe and sweep_key(run.recipe) == sweep_key(self.recipe):
-            self.sweep = Sweep(run, largest, self.sweep)
-            self.crew.start("sweep", self.sweep.execute, lambda _: None, partial(self._refuse, "model"))
+        if self.recipe and sweep.serves(self.recipe):
+            sweep.inherit(self.sweep)
+            self.sweep = sweep
+            self.crew.start("sweep", sweep.execute, lambda _: None, partial(self._refuse, "model"))
 
     # Looking
 
@@ -247,7 +253,7 @@ class Workspace:
         self._announce()
 
     def select(self, rows: Mask | None) -> None:
-        self.look(selection=Selection(rows) if rows is not None and rows.any() else None)
+        self.look(selection=Selection(rows) if rows is not None and rows.any() else None, typed=None)
 
     def select_rows(self, data: Dataset, rows: Ints) -> None:
         """A picture of data that has since been replaced selects nothing."""
@@ -280,11 +286,13 @@ class Workspace:
 
     def _adopt(self, recipe: Recipe, pane: Pane, start_at: int | None) -> None:
         recipe = recipe.fitted()
-        if self.sweep and self.sweep.key != sweep_key(recipe):
+        if self.sweep and not self.sweep.serves(recipe):
             self.crew.cancel("sweep")
             self.sweep = None
         if self.recipe and recipe.data.original is not self.recipe.data.original:
-            self.lens = replace(self.lens, selection=None, sort=None, first_column=0)
+            self.lens = replace(self.lens, selection=None, sort=None, first_column=0, typed=None)
+        if self.recipe and recipe.run_key != self.recipe.run_key:
+            self.lens = replace(self.lens, probe=None, folded=frozenset())
         self._parameters[recipe.method], self._changed_in = recipe.parameters, pane
         self.trouble, self.remark = None, ""
         self._runner.adopt(recipe, start_at)

@@ -109,7 +109,9 @@ class Moved(Moving):
         moves = np.where(self.sizes, squared_norms(self.centres - goal.places(self.previous)), -1)
         at = int(moves.argmax())
         name, place = self.numbers[at] + 1, goal.best_place % self.setup.noun.many
-        sentence = f"Each {centre} moved to {place}, {centre} {name} the farthest."
+        sentence = (
+            f"Each {centre}{' not left empty' * (0 in self.sizes)} moved to {place}, {centre} {name} the farthest."
+        )
         if not moves[at]:
             sentence = f"Each {centre} already stands at {place}."
         formula = (

@@ -74,6 +74,10 @@ class CentresStep(Centres):
         return (-self.value,)
 
     @property
+    def has_settled(self) -> bool:
+        return True
+
+    @property
     def assigned_to(self) -> Sites:
         return self.sites
 
@@ -91,7 +95,7 @@ class CentresStep(Centres):
     def sizes_in_order(self) -> tuple[Ints, Ints]:
         """The clusters' sizes, ascending, and the centres' places in that order."""
         clusters = self.clusters()
-        sizes = np.bincount(clusters[clusters >= 0], minlength=max(self.numbers) + 1)[list(self.numbers)]
+        sizes = np.bincount(clusters[clusters >= 0], minlength=max(self.numbers, default=0) + 1)[list(self.numbers)]
         return np.sort(sizes), np.argsort(sizes, kind="stable")
 
     def report(self) -> Report:
@@ -113,6 +117,7 @@ class CentresStep(Centres):
             missing -= len(sites) - len(self.numbers)
         if not 1 <= len(sites) + missing <= MOST_CENTRES:
             raise Refusal(f"There must be from 1 to {MOST_CENTRES} {self.goal.centre.many}.")
+        self.goal.check_room_for(len(sites) + missing, progress)
         verb = "added" if edit.cluster is None else "removed" if edit.position is None else "moved"
         numbers = tuple(sorted(sites))
         stacked = np.array([sites[n] for n in numbers], self.sites.dtype).reshape(-1, *self.sites.shape[1:])
@@ -133,7 +138,8 @@ class CentresStep(Centres):
 
     def _change_from(self, before: float) -> str:
         called, digits = capital(self.goal.called), digits_apart(before, self.value)
-        if abs(before - self.value) <= 1e-12 * abs(before):
+        # No step can make it worse, but rounding can seem to.
+        if (self.value - before) * (1 if self.is_raised else -1) <= 1e-12 * abs(before):
             return f"{called} stays at {number(self.value)}."
         way = "fell" if self.value < before else "rose"
         return f"{called} {way} from {number(before, digits)} to {number(self.value, digits)}."
@@ -208,6 +214,10 @@ class Stopped(CentresStep):
     why: str
     is_cut_short: bool
 
+    @property
+    def has_settled(self) -> bool:
+        return not self.is_cut_short
+
     def explain(self) -> Explanation:
         return Explanation(self.why + self._held(self.sizes), self._total_formula())
 
@@ -231,6 +241,7 @@ class Kept(CentresStep):
 
     best: CentresStep
     scores: tuple[float, ...]
+    any_cut_short: bool
 
     def clusters(self) -> Ints:
         return self.best.clusters()
@@ -254,15 +265,16 @@ class Kept(CentresStep):
         sentence = f"All {starts} starts reached the same {goal.called.removeprefix('the ')}."
         worst, pick = (min, r"\max") if goal.is_raised else (max, r"\min")
         if others:
+            local = f"in other local {'maxima' if goal.is_raised else 'minima'}"
             sentence = (
                 f"{starts - len(others)} of {starts} starts reached the best result, and start"
-                f" {self.best.setup.attempt} is kept. The others stopped in other local"
-                f" {'maxima' if goal.is_raised else 'minima'}, the worst at {number(worst(others), digits)}."
+                f" {self.best.setup.attempt} is kept. The others stopped"
+                f" {'elsewhere' if self.any_cut_short else local}, the worst at {number(worst(others), digits)}."
             )
         if goal.is_raised and max(others, default=self.value) > self.value:
             sentence = (
                 f"Start {self.best.setup.attempt} of {starts} is kept. A higher {goal.called.removeprefix('the ')}"
-                " was reached only by letting a component collapse."
+                " was reached only through more collapse."
             )
             return Explanation(sentence, rf"{goal.symbol} = {tex(self.value, digits)}")
         return Explanation(

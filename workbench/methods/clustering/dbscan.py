@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from workbench.core.arrays import Ints, how_many, spread_sample
-from workbench.core.density import Spread, spread_clusters
+from workbench.core.density import ROUNDING, Spread, spread_clusters
 from workbench.core.distances import DISTANCE, Distances, distance_conflicts
 from workbench.core.errors import Refusal
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
@@ -47,7 +47,7 @@ class Dbscan(Parameters):
 def dbscan(problem: Problem, parameters: Dbscan, random: np.random.Generator, progress: Progress) -> Iterator[Step]:
     least, rows = parameters.min_points, len(problem.train)
     if rows < least:
-        raise Refusal(f"A core point needs {least:,} points near it, and the data has only {rows:,}. Lower min_points.")
+        raise Refusal(f"A core point needs {least:,} points near it, and the data has only {rows:,}. Ask for fewer.")
     distances = Distances.of(problem, parameters.distance)
     spread = spread_clusters(distances, parameters.eps, least, progress)
     setup, first_waves = Setup(problem, distances, spread, parameters), spread.first_waves.tolist()
@@ -101,7 +101,7 @@ class DensityStep(Density):
 
     def _neighbourhood(self, row: int) -> str:
         """The count within reach of a core row, worked out."""
-        count = how_many(self.setup.distances.between(np.array([row])) <= self.spread.radius * (1 + 1e-12))
+        count = how_many(self.setup.distances.between(np.array([row])) <= self.spread.radius * ROUNDING)
         near = rf"|\{{ y : d(x, y) \leq {tex(self.spread.radius)} \}}|"
         return (
             rf"|N_\varepsilon(x)| = {near} = {tex(count)} {'<' if count < self.least else _AT_LEAST} {tex(self.least)}"

@@ -6,6 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.duplicates import distinct_rows
+from workbench.core.errors import Refusal
 from workbench.core.nearest_centres import Points
 from workbench.core.offers import Marks
 from workbench.core.parallel import gather
@@ -39,6 +41,13 @@ class Goal(ABC):
     def keys(self) -> Array:
         """Equal for rows that the distance cannot tell apart."""
         return self.problem.train.x
+
+    def check_room_for(self, k: int, progress: Progress) -> None:
+        if (distinct := len(distinct_rows(self.keys, k, progress))) < k:
+            raise Refusal(
+                f"{k} clusters need {k} different points, and there {'is' if distinct == 1 else 'are'} only"
+                f" {distinct} distinct {'point' if distinct == 1 else 'points'}. Lower k, or add points or features."
+            )
 
     def sites_of(self, rows: Ints) -> Sites:
         return self.problem.train.x[rows].astype(np.float64)

@@ -16,7 +16,7 @@ from workbench.core.offers import Measured, Merges
 from workbench.core.parameters import Outline, Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import CLUSTERS, digits_apart, listing, number, tex
+from workbench.core.wording import CLUSTERS, POINTS, digits_apart, listing, number, tex
 from workbench.methods.clustering.linkages import LINKAGES, Linkage
 
 
@@ -48,6 +48,8 @@ class Hierarchical(Parameters):
     ] = 3
 
     def conflicts(self, outline: Outline) -> Iterator[str]:
+        if LINKAGES[self.linkage].needs_means and outline.is_distances:
+            yield f"{LINKAGES[self.linkage].name} linkage needs coordinates, which a table of distances lacks."
         yield from distance_conflicts(self.distance, outline)
         if LINKAGES[self.linkage].needs_means and self.distance != "euclidean":
             yield f"{LINKAGES[self.linkage].name} linkage needs Euclidean distance."
@@ -145,12 +147,12 @@ class Merged(HierarchyStep):
         log, linkage = self.log, self.setup.linkage
         pair, height, left = log.pairs[self.merged - 1], log.heights[self.merged - 1], log.leaves - self.merged
         a, b = log.sizes[pair].tolist()
-        measures = "their distance" if a == b == 1 else linkage.measures.replace(" t ", f" {linkage.t} ")
+        measures = "" if a == b == 1 else f", {linkage.measures}".replace(" t points", f" {POINTS.count(linkage.t)}")
         ending = f"{CLUSTERS.count(left)} {'is' if left == 1 else 'are'} left."
         if self.merged - 1 in log.inversions:
             ending = "That is lower than the merge that made one of them: an inversion."
         sentence = (
-            f"Closest are {self._name(pair[0])} and {self._name(pair[1])}, at {number(height)}, {measures}. {ending}"
+            f"Closest are {self._name(pair[0])} and {self._name(pair[1])}, at {number(height)}{measures}. {ending}"
         )
         return Explanation(
             sentence, " = ".join(filter(None, (self._definition, linkage.worked(height, a, b), tex(height))))
@@ -165,12 +167,13 @@ class Cut(HierarchyStep):
     def explain(self) -> Explanation:
         log, noun = self.log, self.setup.problem.data.noun
         kept = log.leaves - self.cut
-        sizes = [f"{size:,}" for size in np.sort(log.sizes[log.standing(kept)])[::-1][:7]]
+        nodes = log.standing(kept)
+        sizes = [f"{size:,}" for size in log.sizes[nodes[np.argsort(log.arrangement.numbers[nodes])[:6]]]]
         held = f", of {listing(sizes)} {noun.many}" if self.cut <= 6 else ""
-        low, advice = log.heights[:kept].max(initial=0), "Drag the line to cut elsewhere."
+        low, advice = log.heights[:kept].max(initial=0), "Drag the dendrogram’s line to cut elsewhere."
         if self.cut == 1:
             formula = rf"h \geq {tex(low)}"
-        elif low < log.heights[kept]:
+        elif low < log.heights[kept] * (1 - 1e-12):
             digits = digits_apart(low, log.heights[kept])
             formula = rf"{tex(low, digits)} \leq h < {tex(log.heights[kept], digits)}"
         else:

@@ -39,9 +39,9 @@ class KMedoids(Starting):
     distance: Annotated[str, DISTANCE] = "euclidean"
 
     def conflicts(self, outline: Outline) -> Iterator[str]:
+        if self.start == "ward" and (self.distance != "euclidean" or outline.is_distances):
+            yield "Ward’s start needs coordinates and Euclidean distance."
         yield from distance_conflicts(self.distance, outline)
-        if self.start == "ward" and self.distance != "euclidean":
-            yield "Ward’s start needs Euclidean distance."
 
 
 def kmedoids(problem: Problem, parameters: KMedoids, random: np.random.Generator, progress: Progress) -> Iterator[Step]:
@@ -129,9 +129,8 @@ def swap(limit: int, start: CentresStep, progress: Progress) -> Descent:
         cost = each.cost
     members.assign(sites)
     is_cut_short = swaps == limit * len(sites)
-    why = f"After {SWAPS.count(swaps)}, " + (
-        "the limit is reached." if is_cut_short else "no other would lower the cost."
-    )
+    why = f"No swap would lower the cost{f' further, after {SWAPS.count(swaps)}' * bool(swaps)}."
+    why = f"Stopped at the limit of {SWAPS.count(swaps)}." if is_cut_short else why
     if goal.problem.data.row_names and len(sites) <= 6:
         why += f" The medoids: {listing([goal.problem.name(row) for row in sites])}."
     stopped = Stopped(setup, sites, numbers, cost, tuple(members.sizes.tolist()), swaps, why, is_cut_short)

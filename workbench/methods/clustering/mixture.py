@@ -73,10 +73,11 @@ def _first_gaussians(space: MixtureSpace, start: CentresStep, progress: Progress
     earlier: CentresStep = start
     while isinstance(earlier, Edited):
         earlier = earlier.earlier
-    if isinstance(earlier, MixtureStep):  # a new component takes the shape of the heaviest
+    if isinstance(earlier, MixtureStep):  # a new component is broad, so that it wins some rows
         places, heaviest = {n: at for at, n in enumerate(earlier.numbers)}, int(earlier.gaussians.weights.argmax())
         kept = earlier.gaussians.picked([places.get(number, heaviest) for number in start.numbers])
-        return replace(kept, means=space.standard(start.sites)), "keep the shapes that they had"
+        variances = np.where(np.isin(start.numbers, earlier.numbers)[:, None], kept.variances, 1 / len(start.numbers))
+        return replace(kept, means=space.standard(start.sites), variances=variances), "keep the shapes that they had"
     sums = space.sums_of(start.goal.nearest(start.sites, progress), len(start.sites), progress)
     if isinstance(start, Placed) and start.is_from_clusters:
         return space.maximise(sums), "take the weight and shape of their clusters"

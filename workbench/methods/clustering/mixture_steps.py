@@ -59,7 +59,7 @@ class MixtureStep(CentresStep):
     @property
     def merit(self) -> tuple[float, ...]:
         """A collapsed component can make the likelihood as high as it likes, so fewer of those come first."""
-        return -len(self.gaussians.collapsed), self.value
+        return -self.gaussians.flatness, -len(self.gaussians.collapsed), self.value
 
     def clusters(self) -> Ints:
         likeliest = self.space.of_shares(self.shared_by, lambda shares: shares.argmax(axis=0), Progress())
@@ -89,19 +89,21 @@ class MixtureStep(CentresStep):
         bic = self.space.free_parameters(len(self.numbers)) * math.log(rows) - 2 * self.value
         means = [self.goal.problem.in_file_units(mean) for mean in self.sites[order]]
         return Report(
-            {"log_likelihood": self.value, "bic": bic, "collapsed": len(self.gaussians.collapsed)},
+            {"log_likelihood": self.value, "bic": bic, "flat_directions": self.gaussians.flatness},
             {"sizes": sizes.tolist(), "weights": self.gaussians.weights[order].tolist(), "means": means},
         )
 
     def _collapse(self) -> str:
-        names = [str(self.numbers[at] + 1) for at in self.gaussians.collapsed]
+        is_flat = self.gaussians.flatness > 0
+        names = [str(self.numbers[at] + 1) for at in (self.gaussians.collapsed if is_flat else self.gaussians.floored)]
         subject = f"Component {names[0]} has" if len(names) == 1 else f"Components {listing(names, 4)} have"
-        return f" {subject} collapsed, so the covariance is regularised." if names else ""
+        fate = "collapsed" if is_flat else "become very narrow"
+        return f" {subject} {fate}, so the covariance is regularised." if names else ""
 
     def notes(self) -> tuple[str, ...]:
         why = (
-            f"{self._collapse().strip()} In some direction the rows do not vary, and the variance there is held at a"
-            " hundred-millionth of the data’s own. That floor, not the data, sets the log-likelihood."
+            f"{self._collapse().strip()} In some direction the variance is held at a hundred-millionth of the data’s"
+            " own, and that floor affects the log-likelihood."
         )
         return super().notes() + (why,) * bool(self._collapse())
 
@@ -192,6 +194,10 @@ class Converged(MixtureStep):
 
     iterations: int
     is_settled: bool
+
+    @property
+    def has_settled(self) -> bool:
+        return self.is_settled
 
     def explain(self) -> Explanation:
         why = f"The likelihood has levelled off after {ITERATIONS.count(self.iterations)}."

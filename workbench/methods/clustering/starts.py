@@ -11,13 +11,13 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints, frozen, spread_sample
 from workbench.core.cluster_scores import Groups
 from workbench.core.distances import Distances
-from workbench.core.duplicates import distinct_rows
 from workbench.core.errors import Refusal
 from workbench.core.linkage.rounds import agglomerate
 from workbench.core.linkage.ward import WardLinkage
 from workbench.core.method import Step
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.progress import Progress
+from workbench.core.wording import CLUSTERS
 from workbench.methods.clustering.alternation import alternate
 from workbench.methods.clustering.centre_steps import MOST_CENTRES, CentresStep, Descent, Kept, Setup, Unassigned
 from workbench.methods.clustering.goals import Goal, Sites
@@ -75,12 +75,8 @@ Iterate = Callable[[CentresStep, Progress], Descent]  # from all centres placed 
 def from_starts(
     goal: Goal, iterate: Iterate, parameters: Starting, random: np.random.Generator, progress: Progress
 ) -> Iterator[Step]:
-    k, attempts = parameters.k, parameters.restarts if parameters.applies("restarts") else 1
-    if (distinct := len(distinct_rows(goal.keys, k, progress))) < k:
-        raise Refusal(
-            f"{k} clusters need {k} different points, and these features give only {distinct} distinct"
-            f" {'point' if distinct == 1 else 'points'}. Lower k, or choose more features."
-        )
+    goal.check_room_for(parameters.k, progress)
+    attempts = parameters.restarts if parameters.applies("restarts") else 1
     outcomes = []
     for attempt in range(1, attempts + 1):
         starter = Starter(parameters, iterate, int(random.integers(2**63)))
@@ -91,7 +87,8 @@ def from_starts(
         outcomes.append((yield from starter.go_on(first, progress)))
     if attempts > 1:
         best = max(outcomes, key=lambda outcome: outcome.merit)
-        yield Kept(setup, best.sites, best.numbers, best.value, best, tuple(outcome.value for outcome in outcomes))
+        scores, have_settled = tuple(each.value for each in outcomes), all(each.has_settled for each in outcomes)
+        yield Kept(setup, best.sites, best.numbers, best.value, best, scores, not have_settled)
 
 
 @dataclass(frozen=True)
@@ -134,6 +131,8 @@ class Starter:
         nearest = row_costs(goal, step.sites, progress) if numbers else np.full(step.setup.rows, np.inf)
         for at in range(len(numbers), k):
             progress.report(f"Choosing {goal.centre.many}", at / k)
+            if not nearest.any():
+                raise Refusal(f"Every row is at distance 0 from one of {goal.centre.count(at)} already. Lower k.")
             drawn = self._draw(nearest, at, k)
             trials = (
                 np.minimum(nearest, goal.costs(goal.sites_of(drawn[i : i + 1]), None, progress))
@@ -176,4 +175,4 @@ def _wards_means(setup: Setup, k: int, progress: Progress) -> tuple[Sites, str]:
     for mean in Groups.of(problem.train.x[rows], clusters, progress).means:
         sites = np.concatenate([sites, [goal.site_near(mean, sites)]])
     sample = f" in a sample of {setup.noun.count(len(rows))}" * (len(rows) < setup.rows)
-    return sites, f"start at the means of the {k} clusters that Ward’s linkage finds{sample}"
+    return sites, f"start from the {CLUSTERS.count(k)} that Ward’s linkage finds{sample}"

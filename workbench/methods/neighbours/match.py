@@ -1,4 +1,4 @@
-"""Classifying each test image by its best match among all the training images."""
+"""Predicting each test image by its best match among all the training images."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -39,7 +39,7 @@ class Plane:
 
 def feature_plane(problem: Problem, shown: tuple[int, ...]) -> Plane:
     basis = np.zeros((len(problem.features), 2))
-    origin = np.zeros(len(basis)) if problem.data.canvas else middle_row(problem.train.x)
+    origin = np.zeros(len(basis)) if problem.data.canvas else np.nan_to_num(middle_row(problem.train.x))
     random, axes = np.random.default_rng(0), []
     points = np.zeros((2, problem.rows))
     for axis, at in enumerate(shown):
@@ -50,9 +50,21 @@ def feature_plane(problem: Problem, shown: tuple[int, ...]) -> Plane:
             points[axis] += random.uniform(-JITTER, JITTER, problem.rows)
         points[axis] -= origin[at]
         axes.append(replace(feature, offset=feature.in_file_units(origin[at])))
-    if len(shown) == 1:
-        points[1] = random.uniform(-0.15, 0.15, problem.rows) * (np.ptp(points[0]) or 1)
+    if len(shown) == 1 and problem.amount:
+        points[1] = np.append(problem.train.y, problem.test.y)
+        axes.append(problem.amount)
+    elif len(shown) == 1:
+        points[1] = random.uniform(-0.15, 0.15, problem.rows) * (np.ptp(np.nan_to_num(points[0])) or 1)
     return _plane(problem, origin, basis, (axes[0], axes[1] if len(axes) > 1 else None), shown, points)
+
+
+def typical_row(problem: Problem) -> Floats:
+    """Where the features that a slice does not show are held."""
+    row = np.zeros(len(problem.features))
+    for at, values in enumerate(spread_sample(problem.train.x, 5000).T):
+        if len(values := values[values == values]):
+            row[at] = np.bincount(values.astype(np.intp)).argmax() if problem.features[at].levels else np.median(values)
+    return row
 
 
 def amounts_among(features: tuple[Feature, ...]) -> list[int]:
@@ -63,14 +75,18 @@ def component_plane(problem: Problem, standardise: bool) -> Plane:
     """Standardising suits methods to which a feature's unit means nothing."""
     used = amounts_among(problem.features)
     sample = spread_sample(problem.train.x, max(2000, 2**21 // len(used))).astype(np.float64)
-    origin = sample.mean(axis=0)
-    centred = (sample - origin)[:, used]
+    origin = np.nansum(sample, axis=0) / np.maximum(np.count_nonzero(sample == sample, axis=0), 1)
+    centred = np.nan_to_num(sample - origin)[:, used]  # a gap counts as the mean
     spread = np.where(np.ptp(centred, axis=0) > 0, centred.std(axis=0), 1) if standardise else np.ones(len(used))
     directions, shares = principal_axes(centred / spread, 2)
     basis = np.zeros((len(origin), 2))
     basis[used] = directions / spread[:, None]
     size = 2**18 // len(origin)
-    parts = [(x[block] - origin) @ basis for x in (problem.train.x, problem.test.x) for block in blocks(len(x), size)]
+    parts = [
+        np.nan_to_num(x[block] - origin, copy=False) @ basis
+        for x in (problem.train.x, problem.test.x)
+        for block in blocks(len(x), size)
+    ]
     first, second = (Feature(f"Component {at + 1} ({percent(shares[at], 0)} of variance)") for at in (0, 1))
     return _plane(problem, origin, basis, (first, second), (), np.ascontiguousarray(np.concatenate(parts).T))
 
@@ -85,12 +101,13 @@ def _plane(
 ) -> Plane:
     bounds: list[float] = []
     canvas = problem.data.canvas if problem.data.starting_features == tuple(a.name for a in axes if a) else None
-    for at, (axis, values) in enumerate(zip(axes, points, strict=True)):
+    known = np.nan_to_num(points)  # a row with a gap is not drawn
+    for at, (axis, values) in enumerate(zip(axes, known, strict=True)):
         if canvas and axis and not axis.levels:
             edges = (np.array(canvas[2 * at : 2 * at + 2]) - axis.offset) / axis.scale
             bounds += values.min(initial=edges[0]), values.max(initial=edges[1])
             continue
-        margin = 0.06 * np.ptp(values) or 0.06 * np.ptp(points, axis=1).max() or 1.0
+        margin = 0.06 * np.ptp(values) or 0.06 * np.ptp(known, axis=1).max() or 1.0
         levels = len(axis.levels) if axis else 0
         bounds += (-0.5, levels - 0.5) if levels else (values.min() - margin, values.max() + margin)
     left, right, bottom, top = map(float, bounds)

@@ -25,8 +25,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self.feature: Feature | None = None
         self._whole, self._suffix = False, ""
-        self.least = -math.inf  # no ticks below this
+        self.least, self.most = -math.inf, math.inf  # no ticks beyond these
         self.is_root_scale = False  # places are then the square roots of their labels
+        self.is_log_scale = False
         super().__init__(side)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=font(TICK_TYPE), tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
@@ -58,11 +59,14 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return []
         if self.is_root_scale:
             return _root_marks(low, high, pixels)
+        if self.is_log_scale:
+            return _log_marks(low, high, pixels)
         if feature.levels:
             codes = range(max(0, math.ceil(low)), min(len(feature.levels), math.floor(high) + 1))
             names = [feature.levels[code] for code in codes[:: max(1, len(codes) // 40)]]
-            most = max(LONGEST_LABEL, int(pixels / (high - low) / 8) * (self.orientation == "bottom"))
-            stride = math.ceil(self._room([name[:most] for name in names], 8) * (high - low) / pixels)
+            fitting = int((pixels / (high - low) - 8) / 7.5)  # a name cut short says more than none
+            most = fitting if self.orientation == "bottom" and fitting >= 4 else LONGEST_LABEL
+            stride = math.ceil(self._room([_short(name, most) for name in names], 2) * (high - low) / pixels)
             return [(code, _short(feature.levels[code], most)) for code in codes[::stride]]
         start, stop = feature.in_file_units(low), feature.in_file_units(high)
         spacing = (stop - start) * 24 / pixels
@@ -78,7 +82,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             if len(marks) <= 1 or spacing / (stop - start) * pixels >= wanted:
                 break
             spacing *= 1.5
-        return [mark for mark in marks if mark[0] >= self.least]
+        return [mark for mark in marks if self.least <= mark[0] <= self.most]
 
     def _every(self, spacing: float, feature: Feature, start: float, stop: float) -> list[tuple[float, str]]:
         digits = 2 + max(0, math.ceil(math.log10(max(abs(start), abs(stop)) / spacing)))
@@ -103,6 +107,13 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickStrings(self, places: list[float], scale: float, spacing: float) -> list[str]:
         return [self._labels[place] for place in places]
+
+
+def _log_marks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
+    decade = pixels / (high - low)
+    powers = range(math.floor(low), math.ceil(high) + 1, math.ceil(70 / decade))
+    amounts = (factor * 10.0**power for power in powers for factor in ((1, 2, 5) if decade > 180 else (1,)))
+    return [(math.log10(amount), brief(amount, 2)) for amount in amounts if low <= math.log10(amount) <= high]
 
 
 def _root_marks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:

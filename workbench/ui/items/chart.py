@@ -46,7 +46,10 @@ class Graph:
     pins: Sequence[Pin] = ()
     cursor: float | None = None  # where a dashed upright line stands
     is_counted: bool = True  # whether only whole numbers lie along the level axis
+    is_log: bool = False  # whether places along it are the common logs of its labels
     suffix: str = ""  # of the upright axis's labels
+    least: float = -np.inf  # it has no ticks beyond these
+    most: float = np.inf
 
 
 def ink_of(ink: str | int, opacity: float = 1.0) -> QColor:
@@ -80,8 +83,9 @@ class Chart(Plot):
     def show_graph(self, graph: Graph) -> None:
         self.graph = graph
         named = [(axis.name, axis.offset, axis.scale, tuple(axis.levels)) for axis in (graph.across, graph.up)]
-        if self._axes != (axes := (named, graph.bounds)):
-            self._axes = axes
+        if self._axes != (axes := (named, graph.bounds, graph.least)):
+            self._axes, self.up.least, self.up.most = axes, graph.least, graph.most
+            self.across.is_log_scale = graph.is_log
             self.across.measure(graph.across, *graph.bounds[:2], whole=graph.is_counted)
             self.up.measure(graph.up, *graph.bounds[2:], suffix=graph.suffix)
             self.set_bounds(graph.bounds)

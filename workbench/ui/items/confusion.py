@@ -1,4 +1,4 @@
-"""A score with its confusion matrix."""
+"""A confusion matrix."""
 
 from dataclasses import dataclass
 
@@ -8,15 +8,13 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from workbench.core.metrics import Confusion
 from workbench.core.problem import Problem
-from workbench.core.wording import percent
 from workbench.ui.controls import described
 from workbench.ui.items.markers import draw_marker
 from workbench.ui.painting import NO_BRUSH, RIGHT, Drawing, blend, draw_rects, draw_text, image_of, pen, text_width
-from workbench.ui.theme import BODY, HUGE, LARGE, SERIES, ink_on, theme
+from workbench.ui.theme import BODY, SERIES, ink_on, theme
 from workbench.workspace.scores import Score
 from workbench.workspace.workspace import Workspace
 
-HEADER = 96  # pixels above the matrix's own labels
 SMALLEST_NUMBERED_CELL = 20
 
 
@@ -25,9 +23,10 @@ class Card:
     problem: Problem
     score: Score
     selected: Confusion | None  # of the selected rows alone
+    in_fractions: bool  # of each true class
 
 
-class ConfusionCard(Drawing):
+class ConfusionMatrix(Drawing):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         described(self, "Confusion matrix", "Click a cell to select its rows")
@@ -36,7 +35,6 @@ class ConfusionCard(Drawing):
 
     def show_card(self, card: Card) -> None:
         self.card = card
-        self.setAccessibleDescription(f"{card.score.name} accuracy {percent(card.score.confusion.accuracy)}")
         self.update()
 
     def matrix_box(self) -> tuple[QRectF, float]:
@@ -44,31 +42,13 @@ class ConfusionCard(Drawing):
         assert self.card
         classes = self.card.problem.classes
         names = min(0.26 * self.width(), max(text_width(name) for name in classes[:100])) + 24
-        side = max(20.0, min(self.width() - names - 36, self.height() - HEADER - 54, 110.0 * len(classes)))
-        spare = max(0, self.height() - HEADER - 54 - side)
-        return QRectF((self.width() - side + names + 22) / 2, HEADER + 48 + spare / 2, side, side), names
+        side = max(20.0, min(self.width() - names - 36, self.height() - 52, 110.0 * len(classes)))
+        return QRectF((self.width() - side + names + 22) / 2, 48, side, side), names
 
     def draw(self, painter: QPainter) -> None:
         if not self.card:
             return
-        score, noun, ink = self.card.score, self.card.problem.data.noun, theme()
-        confusion, (box, names) = score.confusion, self.matrix_box()
-        middle = QRectF(0, 0, min(self.width(), 2 * (self.width() - box.center().x())), 24)
-        middle.moveCenter(QPointF(box.center().x(), box.top() - HEADER - 30))
-        draw_text(painter, middle, f"{score.name} accuracy", ink.text, LARGE, True)
-        strong = ink.accent if score.is_unseen else ink.muted
-        draw_text(
-            painter,
-            middle.translated(0, 31),
-            percent(confusion.accuracy, 1 + (confusion.rows > 2000)),
-            strong,
-            HUGE,
-            True,
-        )
-        seen = "unseen" if score.is_unseen else "training"
-        detail = f"{confusion.right:,} of {confusion.rows:,} {seen} {noun.many} right"
-        draw_text(painter, middle.translated(0, 61), detail, ink.muted)
-
+        ink, (box, names) = theme(), self.matrix_box()
         draw_text(
             painter,
             QRectF(box.left() - 20, box.top() - 46, box.width() + 40, 20),
@@ -119,7 +99,12 @@ class ConfusionCard(Drawing):
             for other in range(len(classes) if cell >= SMALLEST_NUMBERED_CELL else 0):
                 shade = ink_on(QColor(int(shades[at, other]))) if counts[at, other] else QColor(ink.faint)
                 place = QRectF(box.left() + other * cell, top, cell, cell)
-                draw_text(painter, place, str(counts[at, other]), shade, size, bool(counts[at, other]))
+                text = (
+                    (f"{shares[at, other]:.2f}" if counts[at].any() else "–")
+                    if self.card.in_fractions
+                    else str(counts[at, other])
+                )
+                draw_text(painter, place, text, shade, size, bool(counts[at, other]))
 
     def _cell_at(self, place: QPointF) -> tuple[int, int] | None:
         if not self.card or not (box := self.matrix_box()[0]).adjusted(0, 0, -0.01, -0.01).contains(place):

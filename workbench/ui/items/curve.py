@@ -29,9 +29,12 @@ class Curve(Chart):
         span, margin = series.high - series.low or abs(series.high) or 1, 0.3 + 0.03 * series.length
         bottom, top = series.low - 0.04 * span * (series.low != 0), series.high + 0.13 * span
         values = series.values[: index + 1]
+        least = np.inf if series.length <= MOST_DOTS and np.isnan(series.values).all() else -np.inf
         line = Line(np.arange(1.0, len(values) + 1), values, has_dots=series.length <= MOST_DOTS)
         pins = [] if np.isnan(values[-1]) else [Pin(len(values), values[-1], caption)]
         bounds = 1 - margin, series.length + margin, bottom, top
         self.show_graph(
-            Graph(Feature(series.counted), Feature(series.name), bounds, [line], pins, suffix=series.suffix)
+            Graph(
+                Feature(series.counted), Feature(series.name), bounds, [line], pins, suffix=series.suffix, least=least
+            )
         )

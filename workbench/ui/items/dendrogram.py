@@ -12,14 +12,14 @@ from workbench.core.problem import Feature, Problem
 from workbench.core.wording import number
 from workbench.ui.items.markers import DIMMED, UNASSIGNED, series_of
 from workbench.ui.items.plot import Drag, Frame, Plot
-from workbench.ui.painting import NO_PEN, RIGHT, draw_lines, draw_tag, draw_text, image_of, pen
+from workbench.ui.painting import LEFT, NO_PEN, RIGHT, draw_lines, draw_tag, draw_text, image_of, pen
 from workbench.ui.theme import colour, series_colour, theme
 from workbench.workspace.workspace import Workspace
 
 NARROWEST_BRANCH = 2  # pixels; a narrower one is drawn as a single stem
 STRIP = 12  # pixels of the band under the leaves that shows each row's cluster
 CUT_REACH = 9
-NARROWEST_NAMED, NAME_ROOM = 8, 104  # pixels
+NARROWEST_NAMED, NAME_ROOM = 7, 104  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,13 +142,15 @@ class DendrogramPlot(Plot):
             draw_tag(painter, QPointF(frame.width, cut), f"k = {branches.cut:,}", frame.rect)
 
     def _draw_inversions(self, painter: QPainter, frame: Frame, shown: Ints) -> None:
-        """A merge that hangs below one of its parts is drawn in the colour of a warning."""
+        """A merge that hangs below one of its parts is drawn as a heavy bar."""
         assert self.branches
         log = self.branches.log
         merges = np.intersect1d(log.inversions, shown)
         bars = self._elbows(frame, merges, self.levels[log.pairs[merges]])[0]
-        painter.setPen(pen(theme().wrong, 3.5))
-        draw_lines(painter, bars[np.abs(bars[:, 2] - bars[:, 0]) > 3])
+        if len(bars := bars[np.abs(bars[:, 2] - bars[:, 0]) > 3]):
+            painter.setPen(pen(theme().text, 3.5))
+            draw_lines(painter, np.vstack([bars, (8, 9, 24, 9)]))
+            draw_text(painter, QRectF(31, 0, 80, 18), "inversion", theme().text, 13, align=LEFT)
 
     def _draw_band(self, painter: QPainter, frame: Frame) -> None:
         """A wash behind the two clusters that have just merged."""
@@ -198,7 +200,7 @@ class DendrogramPlot(Plot):
                 painter.rotate(-90)
                 box = QRectF(-NAME_ROOM, -room / 2, NAME_ROOM, room)
                 name = problem.name(log.arrangement.rows[position])
-                draw_text(painter, box, name, theme().text, int(min(14, room + 1)), align=RIGHT)
+                draw_text(painter, box, name, theme().text, int(min(14, room + 2)), align=RIGHT)
                 painter.restore()
 
     @property

@@ -73,7 +73,7 @@ class RowsModel(QAbstractTableModel):
             return RIGHT if shown.kind is Kind.NUMERIC else LEFT
         if role == Role.BackgroundRole:
             return colour(theme().accent_wash) if self.rows.selected is not None and self.rows.selected[row] else None
-        is_result = index.column() == 0 and self.rows.results and shown.values[row] >= 0
+        is_result = index.column() == 0 and self.rows.results and shown.coded and shown.values[row] >= 0
         is_result = is_result and not (shown.name.endswith("cluster") and shown.cell(row) == NOISE)
         return series_colour(int(shown.values[row])) if is_result else None
 

@@ -16,8 +16,7 @@ UNASSIGNED, INK, NOISE = SERIES, SERIES + 1, SERIES + 2  # grey, the colour of t
 HOLLOW, DIMMED = 32, 64
 STYLES = 128
 _PART_BIT, _OTHER_BIT, _SIZE_BIT = 7, 11, 16
-_BLEND_STEPS, _SIZES = 16, 7
-LARGEST_LOOK = 1.7
+_BLEND_STEPS, _SIZE_STEPS = 16, 6
 SHAPES = 7  # shares no factor with the number of colours
 
 
@@ -35,33 +34,40 @@ class Looks:
     picks: Array
 
     @classmethod
-    def _of(cls, looks: Ints) -> "Looks":
+    def of(cls, looks: Ints) -> "Looks":
         return cls(tuple(np.flatnonzero(np.bincount(looks)).tolist()), numbered_from_zero(looks)[0])
 
-    @classmethod
-    def blended(cls, styles: Array, others: Ints, parts: Floats) -> "Looks":
-        """Each point's colour is mixed with that part, at most half, of another series'."""
-        steps = np.rint(parts * _BLEND_STEPS).astype(np.intp)
-        return cls._of(styles | (steps << _PART_BIT) | ((others % SERIES * (steps > 0)) << _OTHER_BIT))
 
-    @classmethod
-    def sized(cls, styles: Array, amounts: Floats) -> "Looks":
-        """A point's area grows with its amount."""
-        sizes = np.rint(np.sqrt(amounts / (amounts.max() or 1)) * (_SIZES - 1)).astype(np.intp) + 1
-        return cls._of(styles | (sizes << _SIZE_BIT))
+def blended(styles: Array, others: Ints, parts: Floats) -> Ints:
+    """Looks whose colours are mixed with that part, at most half, of another series'."""
+    steps = np.rint(parts * _BLEND_STEPS).astype(np.intp)
+    looks: Ints = styles | (steps << _PART_BIT) | ((others % SERIES * (steps > 0)) << _OTHER_BIT)
+    return looks
+
+
+def sized(styles: Array, sizes: Floats) -> Ints:
+    """Looks so many times as wide as usual."""
+    looks: Ints = styles | (np.rint(sizes * _SIZE_STEPS).clip(2, 15).astype(np.intp) << _SIZE_BIT)
+    return looks
+
+
+def graded(amounts: Floats, low: float, high: float) -> Ints:
+    """Looks that run from the first series' colour to the second's."""
+    shares = ((amounts - low) / (high - low or 1)).clip(0, 1)
+    is_high = (shares > 0.5).astype(np.intp)
+    return blended(is_high, 1 - is_high, np.minimum(shares, 1 - shares))
 
 
 def look_size(look: int) -> float:
-    step = look >> _SIZE_BIT
-    return 0.3 + (LARGEST_LOOK - 0.3) * (step - 1) / (_SIZES - 1) if step else 1.0
+    return (look >> _SIZE_BIT) / _SIZE_STEPS or 1.0
 
 
-def look_colour(look: int, opacity: float) -> QColor:
+def look_colour(look: int, opacity: float = 1.0) -> QColor:
     series, part = series_of(look), (look >> _PART_BIT & 15) / _BLEND_STEPS
     if look % HOLLOW in (INK, NOISE):
         return colour(theme().text, opacity)
     if series < 0 and look >> _SIZE_BIT:  # the larger, the stronger
-        return colour(theme().text, opacity * (0.2 + 0.4 * look_size(look)))
+        return colour(theme().text, opacity * min(1, 0.2 + 0.4 * look_size(look)))
     own, other = series_colour(series), series_colour(look >> _OTHER_BIT & 31)
     channels = [(own.redF(), other.redF()), (own.greenF(), other.greenF()), (own.blueF(), other.blueF())]
     red, green, blue = (a + part * (b - a) for a, b in channels)

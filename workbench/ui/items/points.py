@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.ui.items.markers import DIMMED, HOLLOW, STYLES, Looks, draw_marker, look_colour, look_size
 from workbench.ui.items.plot import Frame
-from workbench.ui.painting import NO_BRUSH, batch, image_of, pen
+from workbench.ui.painting import NO_BRUSH, batch, image_of, pen, premultiplied
 from workbench.ui.theme import Theme, theme
 
 # Up to here points are markers. Beyond, markers would overlap past telling, and an owner map is far quicker.
@@ -55,12 +55,13 @@ class PointCloud:
         if self._has_selection and len(lit := np.flatnonzero(self._styles < DIMMED)) <= MOST_MARKED:
             painter.setPen(pen(theme().text, 2))  # a few selected points would be hard to find without rings
             painter.setBrush(NO_BRUSH)
-            for x, y in frame.pixels(self.points[:, lit].T).tolist():
+            for x, y in np.nan_to_num(frame.pixels(self.points[:, lit].T), nan=-99).tolist():
                 painter.drawEllipse(QPointF(x, y), self.radius(frame) + 4, self.radius(frame) + 4)
 
     def nearest(self, frame: Frame, pixel: QPointF) -> int | None:
         across = np.flatnonzero(np.abs(frame.x(self.points[0]) - pixel.x()) <= HOVER_REACH)
         apart = np.hypot(frame.x(self.points[0, across]) - pixel.x(), frame.y(self.points[1, across]) - pixel.y())
+        apart[np.isnan(apart)] = np.inf
         return int(across[apart.argmin()]) if apart.min(initial=np.inf) <= HOVER_REACH else None
 
     @property
@@ -126,8 +127,7 @@ def _sprite_sheet(palette: tuple[int, ...], radius: float, _: Theme) -> QPixmap:
 
 @lru_cache(8)
 def _dot_colours(palette: tuple[int, ...], _: Theme) -> Array:
-    """Premultiplied ARGB for each look. A dot is too small to be hollow, so it is paler."""
-    shades = (look_colour(look, 0.16 if look & DIMMED else 0.5 if look & HOLLOW else 1) for look in palette)
-    channels = np.array([(*(round(c * s.alphaF()) for c in (s.blue(), s.green(), s.red())), s.alpha()) for s in shades])
-    colours: Array = (channels @ (1, 1 << 8, 1 << 16, 1 << 24)).astype(np.uint32)
-    return colours
+    """A dot is too small to be hollow, so it is paler."""
+    return premultiplied(
+        [look_colour(look, 0.16 if look & DIMMED else 0.5 if look & HOLLOW else 1) for look in palette]
+    )

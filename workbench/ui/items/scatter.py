@@ -108,9 +108,14 @@ class Scatter(Plot):
         if not data.row_names or len(dots.styles) > MOST_MARKED:
             return
         pixels = frame.pixels(dots.plane.points.T).tolist()
-        taken = [QRectF(x - radius, y - radius, 2 * radius, 2 * radius).adjusted(2, 2, -2, -2) for x, y in pixels]
+        taken = [
+            QRectF(x - radius, y - radius, 2 * radius, 2 * radius).adjusted(2, 2, -2, -2)
+            for x, y in np.nan_to_num(pixels, nan=-99).tolist()
+        ]
         taken += self.covered(frame)
         for row, (x, y) in zip(dots.plane.rows.tolist(), pixels, strict=True):
+            if np.isnan(x + y):
+                continue
             width = min(140, text_width(name := data.row_name(row), 13))
             corners = [
                 corner

@@ -15,7 +15,7 @@ from workbench.ui.items.markers import draw_marker
 from workbench.ui.painting import CENTRED, LEFT, NO_PEN, draw_text, pen, show_tip, text_width
 from workbench.ui.theme import BODY, colour, theme
 
-LOWEST_ROW, TALLEST_ROW, WIDEST_CELL = 23, 32, 420
+LOWEST_ROW, TALLEST_ROW, WIDEST_CELL = 23, 32, 560
 MARKER_ROOM, PADDING = 17, 12
 MOST_MEASURED = 200  # cells
 
@@ -39,6 +39,7 @@ class Cells:
     rows: int
     row: Callable[[int], Sequence[Cell]]
     lit: int | None = None  # a row
+    sought: int | None = None  # another, to bring into view
 
     @classmethod
     def listed(cls, heads: Sequence[str], rows: Sequence[Sequence[Cell]], lit: int | None = None) -> "Cells":
@@ -65,8 +66,9 @@ class Sheet(QAbstractScrollArea):
         widths = [[_width(cell) for cell in row] for row in rows if row]
         self._natural = np.max(widths, axis=0) if widths else np.empty(0)
         self._arrange()
-        if cells.lit is not None and cells.lit != old.lit:
-            self._bring_into_view(cells.lit)
+        for row, before in ((cells.lit, old.lit), (cells.sought, old.sought)):
+            if row is not None and row != before:
+                self._bring_into_view(row)
 
     def keep_whole(self, most_rows: int = 12) -> None:
         """Take just the height that the rows need."""

@@ -18,6 +18,7 @@ from workbench.ui.theme import theme
 @dataclass(frozen=True, eq=False)
 class Outcome:
     index: int  # of the first step that reached it
+    title: str
     caption: str
     is_current: bool
     points: Floats
@@ -41,7 +42,7 @@ class StartsGallery(Drawing):
         self.update()
 
     def boxes(self) -> list[QRectF]:
-        return tile_boxes(QRectF(self.rect()), max(2, len(self.outcomes)), 1.0)
+        return tile_boxes(QRectF(self.rect()), max(2, len(self.outcomes)), 1.1)
 
     def draw(self, painter: QPainter) -> None:
         if not self.outcomes:
@@ -52,8 +53,9 @@ class StartsGallery(Drawing):
             painter.drawRoundedRect(box, 6, 6)
             caption = QRectF(box.left() + 2, box.bottom() - 21, box.width() - 4, 20)
             draw_text(painter, caption, outcome.caption, theme().text, bold=outcome.is_current)
-            painter.translate(corner := box.topLeft() + QPointF(3, 3))
-            cloud.draw(painter, Frame(*outcome.bounds, max(1, box.width() - 6), math.ceil(max(1, box.height() - 24))))
+            draw_text(painter, caption.translated(0, 22 - box.height()), outcome.title, theme().muted, 12)
+            painter.translate(corner := box.topLeft() + QPointF(3, 18))
+            cloud.draw(painter, Frame(*outcome.bounds, max(1, box.width() - 6), math.ceil(max(1, box.height() - 38))))
             painter.translate(-corner)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

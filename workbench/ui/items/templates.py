@@ -62,7 +62,8 @@ class TemplateGallery(Drawing):
             draw_image(painter, QRectF(box.center().x() - side / 2, box.top(), side, side), picture(levels))
             width = min(text_width(caption), box.width() - 14)
             line = QRectF(box.center().x() - width / 2 + 7, box.top() + side + 1, width, 18)
-            draw_marker(painter, QPointF(line.left() - 9, line.center().y()), 5, number % SERIES)
+            if number >= 0:
+                draw_marker(painter, QPointF(line.left() - 9, line.center().y()), 5, number % SERIES)
             draw_text(painter, line, caption, theme().text, align=LEFT)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -41,7 +41,7 @@ class Activity(QWidget):
             self.bar.setValue(round(100 * (progress.fraction or 0)))
             self.status.show_text(progress.activity)
         elif workspace.run and workspace.out_of_date and not progress:
-            self.status.show_text(f"Showing the last run: {workspace.run.recipe.method.name}")
+            self.status.show_text(f"The last run: {workspace.run.recipe.method.name}")
         else:
             selection = workspace.lens.selection
             self.status.show_text(

@@ -89,8 +89,7 @@ class ModelPane(SidePane):
         self._show_notes()
         self._seed.show_value(recipe.seed)
         if recipe.edits:
-            centres = self._centres_after_edits()
-            self._edited.setText(f"Changed by hand after step {recipe.edits[0].after_step + 1:,}" + centres)
+            self._edited.setText(self._about_edits(recipe.edits[0].after_step))
         else:
             release_focus(self._edits)
         self._edits.setVisible(bool(recipe.edits))
@@ -100,11 +99,12 @@ class ModelPane(SidePane):
         notes = run.steps[-1].notes() if run and run.complete and not self.workspace.out_of_date else ()
         self.notes.setText("\n".join(notes))
 
-    def _centres_after_edits(self) -> str:
-        last = self.workspace.run.steps[-1] if self.workspace.run else None
-        return (
-            f"; it ends with k = {len(last.numbers)}." if isinstance(last, Centres) and not last.awaits_centre else "."
-        )
+    def _about_edits(self, first: int) -> str:
+        steps = self.workspace.run.steps if self.workspace.run else []
+        if not steps or not isinstance(start := steps[0], Centres) or not isinstance(last := steps[-1], Centres):
+            return ""
+        changed = f"Changed by hand after step {first + 1:,}; it ends with k = {len(last.numbers)}."
+        return "" if start.awaits_centre else changed
 
     def tick(self) -> None:
         run = self.workspace.run

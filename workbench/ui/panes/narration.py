@@ -3,18 +3,17 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.method import Explanation
-from workbench.ui.painting import Drawing, text_width
-from workbench.ui.theme import LARGE, SMALL, Theme, colour, font, theme
+from workbench.ui.painting import Drawing, draw_wrapped, text_width
+from workbench.ui.theme import LARGE, Theme, theme
 
 SENTENCE_HEIGHT, FORMULA_HEIGHT = 44, 52
 # Long enough for the next formula to arrive without a blink, and too short for the old one to be read.
 STALE_SECONDS = 0.15
-_WRAPPED = int(Qt.TextFlag.TextWordWrap) | int(Qt.AlignmentFlag.AlignCenter)
 
 
 @lru_cache(256)
@@ -89,12 +88,6 @@ class Narration(Drawing):
     def _draw_sentence(self, painter: QPainter) -> None:
         """On one line if it fits, else on two of about equal length, in the largest type that allows it."""
         sentence, room = self.explanation.sentence, self.width()
-        for size in range(LARGE, SMALL - 1, -1):
-            length = text_width(sentence, size)
-            width = room if length <= room else min(room, length / 2 + 70)
-            box = QRectF((room - width) / 2, 0, width, SENTENCE_HEIGHT)
-            if QFontMetricsF(font(size)).boundingRect(box, _WRAPPED, sentence).height() <= SENTENCE_HEIGHT:
-                break
-        painter.setFont(font(size))
-        painter.setPen(colour(theme().text))
-        painter.drawText(box, _WRAPPED, sentence)
+        length = text_width(sentence, LARGE)
+        width = room if length <= room else min(room, length / 2 + 70)
+        draw_wrapped(painter, QRectF((room - width) / 2, 0, width, SENTENCE_HEIGHT), sentence, LARGE)

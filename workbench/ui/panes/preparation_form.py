@@ -15,7 +15,8 @@ from workbench.workspace.workspace import Workspace
 
 SCALES = [("standard", "Standard"), ("range", "Range 0 to 1"), ("none", "None")]
 GAPS = [("fill", "Fill in"), ("fill-by-class", "Fill by class"), ("drop", "Drop rows")]
-BINS = [(None, "None"), ("width", "Equal width"), ("frequency", "Equal frequency")]
+BINS = [("width", "Equal width"), ("frequency", "Equal frequency")]
+TASKS = [("classify", "Classes"), ("regress", "Amounts")]
 SAMPLE_SIZES = (12, 100, 1_000, 10_000, 20_000, 100_000)
 TESTS = [
     *((Testing("holdout", share), f"Hold out {share:.0%}") for share in (0.1, 0.2, 0.25, 0.33, 0.5)),
@@ -46,6 +47,7 @@ class PreparationForm(QWidget):
         )
         self._bins.show_value(Binning.bins)
         self._sample = Choice("Rows", "Use every row, or a random sample", lambda size: prepare(sample=size))
+        self._task = Choice("Predict", "What the target’s numbers stand for", lambda task: prepare(task=task))
         self._testing = Choice("Test", "Rows kept from training to score the model", self._choose_test)
         self._one_hot = Tick(
             "One-hot categories",
@@ -53,7 +55,7 @@ class PreparationForm(QWidget):
             lambda ticked: prepare(one_hot=ticked),
         )
         self._rows = form()
-        for control in (self._scale, self._missing, self._binning, self._bins, self._sample, self._testing):
+        for control in (self._task, self._scale, self._missing, self._binning, self._bins, self._sample, self._testing):
             self._rows.addRow(label("Count" if control is self._bins else control.accessibleName()), control)
         self._rows.addRow(self._one_hot)
         self.setLayout(self._rows)
@@ -61,8 +63,9 @@ class PreparationForm(QWidget):
     def show_recipe(self, recipe: Recipe) -> None:
         data, preparation, binning = recipe.data, recipe.preparation, recipe.preparation.binning
         self._scale.offer(SCALES, preparation.scale)
-        self._missing.offer(GAPS, preparation.missing)
-        self._binning.offer(BINS, binning and binning.how)
+        self._missing.offer([*[("keep", "Keep")] * recipe.method.keeps_gaps, *GAPS], preparation.missing)
+        unbinned = "Automatic" if recipe.method.takes is Takes.CATEGORIES else "None"
+        self._binning.offer([(None, unbinned), *BINS], binning and binning.how)
         own = [(Testing("own"), "Second file" if data.without_test_file else "Its own test set")] * bool(
             data.own_test_rows
         )
@@ -71,9 +74,12 @@ class PreparationForm(QWidget):
         self._testing.offer([*own, *TESTS], preparation.testing)
         has_categories = bool(binning) or any(data.column(name).coded for name in preparation.features)
         self._rows.setRowVisible(self._bins, binning is not None)
-        self._rows.setRowVisible(self._testing, recipe.method.task is Task.CLASSIFY)
+        self._rows.setRowVisible(self._testing, recipe.method.task is not Task.CLUSTER)
+        self._task.offer(TASKS, "regress" if recipe.outline.has_amounts else "classify")
+        is_numeric = preparation.target is not None and not data.column(preparation.target).coded
+        self._rows.setRowVisible(self._task, is_numeric and recipe.method.task is Task.PREDICT)
         self._rows.setRowVisible(self._one_hot, has_categories)
-        self._one_hot.setEnabled(recipe.method.takes is Takes.COLUMNS)
+        self._one_hot.setEnabled(recipe.method.takes is not Takes.DISTANCES)
         self._one_hot.setChecked(preparation.one_hot or recipe.method.takes is Takes.DISTANCES)
 
     def _choose_bins(self, how: str | None) -> None:

@@ -14,13 +14,17 @@ from workbench.ui.views.matches import MatchesView
 from workbench.ui.views.matrix import MatrixView
 from workbench.ui.views.profiles import ProfilesView
 from workbench.ui.views.quality import QualityView
+from workbench.ui.views.regions import RegionsView
+from workbench.ui.views.rules import RulesView
 from workbench.ui.views.scores import ScoresView
 from workbench.ui.views.table import TableView
 from workbench.ui.views.tree import TreeView
+from workbench.ui.views.tuning import TuningView
 from workbench.ui.views.view import View
+from workbench.ui.views.why import WhyView
 
 VIEWS: tuple[type[View[Any]], ...] = (
     *(ClustersView, DendrogramView, DistancesView, DensityView, ChooseKView, QualityView, ProfilesView),
-    *(TreeView, MatchesView, ScoresView),
+    *(TreeView, RegionsView, WhyView, RulesView, MatchesView, ScoresView, TuningView),
     *(CanvasView, ImagesView, TableView, ColumnsView, MatrixView),
 )

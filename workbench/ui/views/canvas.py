@@ -1,12 +1,14 @@
 """A painting on which nothing can run yet."""
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.problem import Feature, Part, Problem
 from workbench.ui.geometry.plane import feature_plane
 from workbench.ui.items.markers import styles_of
 from workbench.ui.items.scatter import Dots, Scatter
 from workbench.ui.views.dots import ScatterView, dimmed
+from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
@@ -17,7 +19,9 @@ class CanvasView(ScatterView[Dots]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot = Scatter(workspace)
-        self.arrange(self.plot, self.plot, [])
+        self.arrange(
+            self.plot, side_by_side((self.plot, 69), (QWidget(), 31)), []
+        )  # as wide as it will be with centres
 
     @classmethod
     def fits(cls, sight: Sight) -> bool:

@@ -89,11 +89,13 @@ def outcomes(moment: Moment, plane: Plane) -> list[Outcome]:
         assert isinstance(ended, Centres)
         return styles_of(ended.clusters()[rows])
 
+    order = {end: at for at, end in enumerate(ends_of_starts(moment))}
     now = number(step.objective or 0, 5) if step.ends_start or step.compares_starts else None
     return [
         Outcome(
             ends[0][0],
-            brief(ends[0][1], 5) + f"  × {len(ends)}" * (len(ends) > 1),
+            f"Start {order[ends[0]] + 1}" + f" +{len(ends) - 1}" * (len(ends) > 1),
+            brief(ends[0][1], 5),
             value == now,
             points,
             moment.of_run(("outcome", ends[0][0]), partial(styles, ends[0][0])),

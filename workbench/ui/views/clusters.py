@@ -14,7 +14,7 @@ from workbench.ui.items.bells import FLOOR, Bars
 from workbench.ui.items.centre_marks import Placed, Pose
 from workbench.ui.items.centres import CentresPlot
 from workbench.ui.items.curve import Curve, Series
-from workbench.ui.items.markers import Looks
+from workbench.ui.items.markers import Looks, blended, sized
 from workbench.ui.items.mover import can_move_points
 from workbench.ui.items.panels import Panels, chosen_panel
 from workbench.ui.items.scatter import Dots
@@ -36,6 +36,7 @@ class Clusters:
     dots: Dots
     placed: Placed
     objective: float | None
+    shift: str  # what moving points did to the centres
     panels: list[str]
     panel: str
     beside: Series | Memberships | Templates | list[Outcome]
@@ -80,18 +81,22 @@ class ClustersView(ScatterView[Clusters]):
         marks = moment.of_step("marks", step.marks)
         dots = _dots(moment, marks)
         panels = [IMAGES] * is_of_whole_images(moment.problem) + [PROGRESS, MEMBERSHIPS]
-        if len(ends_of_starts(moment)) > 1:
+        newest = moment.run.steps[moment.known - 1]
+        if isinstance(newest, Centres) and (newest.compares_starts or (not moment.complete and ends_of_starts(moment))):
             panels.insert(0 if step.compares_starts else len(panels), STARTS)
         panel = chosen_panel(moment.lens.beside, panels)
         beside = _beside(moment, panel, marks, dots.plane)
-        return Clusters(dots, _placed(moment, dots.plane, marks), step.objective, panels, panel, beside)
+        return Clusters(dots, _placed(moment, dots.plane, marks), step.objective, _shift(moment), panels, panel, beside)
 
     def draw(self, picture: Clusters) -> None:
         old, self._picture, placed, beside = self._picture, picture, picture.placed, picture.beside
         self.plot.show_centres(placed)
-        ghosts = "Dotted: the centres before the move" * bool(len(placed.ghosts))
-        advice = "Try dragging a centre" + ", or a point" * can_move_points(picture.dots)
-        self.draw_dots(picture.dots, hint=ghosts or placed.marks.caption or advice)
+        advice = (
+            ""
+            if picture.dots.problem.data.canvas
+            else "Try dragging a centre" + ", or a point" * can_move_points(picture.dots)
+        )
+        self.draw_dots(picture.dots, hint=picture.shift or placed.marks.caption or advice)
         self.remove.setEnabled(len(placed.numbers) > 1)
         self._panels.show_panel(picture.panel, picture.panels)
         if (has_images := IMAGES in picture.panels) != (old is not None and IMAGES in old.panels):
@@ -117,16 +122,23 @@ class ClustersView(ScatterView[Clusters]):
             self.workspace.select_rows(self._picture.dots.problem.data, listed.rows[row : row + 1])
 
 
+def _shift(moment: Moment) -> str:
+    before, now = moment.run.unmoved_centres, moment.offer(Centres).centres
+    if before is None or not moment.is_last or not len(now) or not len(before):
+        return ""
+    return f"Dotted: before. Largest shift {brief(np.linalg.norm(now[:, None] - before, axis=2).min(axis=1).max(), 2)}"
+
+
 def _dots(moment: Moment, marks: Marks) -> Dots:
     dots = cluster_dots(moment, partial(clusters_of, moment), ())  # the centres carry their numbers
 
     def looks() -> Looks | None:
         if marks.shading is not None:
-            return Looks.sized(dots.styles, marks.shading)
+            return Looks.of(sized(dots.styles, 0.3 + 1.4 * np.sqrt(marks.shading / (marks.shading.max() or 1))))
         if not marks.bells or not marks.bells.leading or dots.legend:
             return None
         _, second, part = marks.bells.leading()
-        return Looks.blended(dots.styles, np.array(moment.offer(Centres).numbers, np.intp)[second], part)
+        return Looks.of(blended(dots.styles, np.array(moment.offer(Centres).numbers, np.intp)[second], part))
 
     plane = dots.plane
     if plane.axes[1] is None:
@@ -162,7 +174,7 @@ def _placed(moment: Moment, plane: Plane, marks: Marks) -> Placed:
     order = np.argsort(step.numbers)
     owners = order[np.searchsorted(step.numbers, clusters_of(moment)[rows], sorter=order)]
     bars = moment.of_problem("bars", partial(Bars.of, plane.points[0])) if plane.axes[1] is None else None
-    unmoved = moment.run.unmoved_centres if moment.complete and moment.index == moment.known - 1 else None
+    unmoved = moment.run.unmoved_centres if moment.is_last else None
     return Placed(
         moment.run, moment.index, plane, step.centres, step.numbers, pose, trails,
         not (moment.lens.colour_by_class and moment.problem.classes), marks, step.awaits_centre, (rows, owners), bars,

@@ -13,8 +13,17 @@ from workbench.ui.controls import column
 from workbench.ui.geometry.histogram import Summary, summarise_column
 from workbench.ui.items.legend import Entries, Legend, named_styles
 from workbench.ui.items.tiles import Tiles
-from workbench.ui.painting import LEFT, NO_BRUSH, NO_PEN, RIGHT, draw_lines, draw_rects, draw_text, pen, text_width
-from workbench.ui.theme import SERIES, SMALL, colour, series_colour, theme
+from workbench.ui.painting import (
+    LEFT,
+    NO_BRUSH,
+    RIGHT,
+    draw_lines,
+    draw_stacked_bars,
+    draw_text,
+    pen,
+    text_width,
+)
+from workbench.ui.theme import SERIES, SMALL, colour, theme
 from workbench.ui.views.row_colours import class_column
 from workbench.ui.views.view import View
 from workbench.workspace.moment import Moment, Sight
@@ -81,23 +90,14 @@ class Cards(Tiles):
         summary, ink = histogram.summary, theme()
         width, unit = box.width() / len(summary.names), box.height() / max(1, histogram.counts.sum(axis=1).max())
         lefts, gap = box.left() + width * np.arange(len(summary.names)), 1 if summary.ends else 0.15 * width
-        painter.setPen(NO_PEN)
         layers = (
             [(histogram.counts, 1.0)]
             if histogram.selected is None
             else [(histogram.counts, 0.2), (histogram.selected, 1)]
         )
         for counts, opacity in layers:
-            heights = np.where(counts > 0, np.maximum(counts * unit, 1), 0)
-            tops = box.bottom() - np.cumsum(heights, axis=1)
-            for number in np.flatnonzero(counts.any(axis=0)).tolist():
-                painter.setBrush(series_colour(number if number < counts.shape[1] - 1 or not number else -1, opacity))
-                draw_rects(
-                    painter,
-                    np.column_stack(
-                        [lefts + gap / 2, tops[:, number], np.full(len(lefts), width - gap), heights[:, number]]
-                    ),
-                )
+            widths, unclassed = np.full(len(lefts), width - gap), counts.shape[1] - 1 or -1
+            draw_stacked_bars(painter, lefts + gap / 2, widths, box.bottom(), counts * unit, opacity, unclassed)
         if histogram.edges is not None:
             x = box.left() + (histogram.edges - summary.scale[0]) / (summary.scale[1] - summary.scale[0]) * box.width()
             painter.setPen(pen(colour(ink.text), 1.5, Qt.PenStyle.DashLine))

@@ -114,10 +114,8 @@ class DendrogramView(ScatterView[Hierarchy]):
 
     def draw(self, picture: Hierarchy) -> None:
         self.plot.pair = picture.pair
-        branches = picture.branches
-        has_inversions = (branches.log.inversions[:1] < branches.merged).any()
-        self.draw_dots(picture.dots, hint="Red merges are inversions" if has_inversions else "")
-        self.dendrogram.show_branches(branches)
+        self.draw_dots(picture.dots)
+        self.dendrogram.show_branches(picture.branches)
 
 
 def _pair(moment: Moment, plane: Plane) -> Pair:

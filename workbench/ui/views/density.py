@@ -161,5 +161,10 @@ def _curve(step: Density) -> Graph:
     ranks = np.unique(np.linspace(0, len(reach) - 1, CURVE_POINTS).astype(int))
     top = min(reach[-1], 2.5 * reach[len(reach) * 19 // 20] or np.inf) * 1.08 or 1.0  # outliers run off the top
     name = f"Distance to the {ordinal(step.least - 1)} neighbour" if step.least > 1 else "Distance to itself"
-    bounds = 0.0, 1.02 * len(reach) + 0.5, 0.0, float(top)
+    bounds = (
+        0.0,
+        1.02 * len(reach) + 0.5,
+        0.0,
+        float(top if step.spread.radius <= 1.01 * top else 1.2 * step.spread.radius),
+    )
     return Graph(Feature("Points, sorted"), Feature(name), bounds, [Line(ranks + 1.0, reach[ranks], width=3)])

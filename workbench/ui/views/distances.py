@@ -68,7 +68,7 @@ class TrianglePlot(Drawing):
                 painter.fillRect(box, colour(ink.accent_fill) if is_closest else wash)
                 digits = 3 if text_width("0.888", size) <= box.width() else 2
                 draw_text(painter, box, brief(height, digits), "#ffffff" if is_closest else ink.text, size, is_closest)
-        keys = [("The least distance: these merge", ink.accent)] * bool(shown.closest)
+        keys = [("Before the merge: the least distance", ink.accent)] * bool(shown.closest)
         keys += [("Measured anew after the last merge", ink.warning)] * (shown.newest is not None)
         for at, (text, shade) in enumerate(keys):
             draw_text(painter, QRectF(self.width() - 260, 20 * at, 256, 20), text, shade, bold=True, align=RIGHT)

@@ -1,19 +1,21 @@
 """Deriving a scatter plot's points, and the frame that views put round the plot."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeVar
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.arrays import Array, Ints
+from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.method import Takes
 from workbench.core.offers import Clustering
+from workbench.core.wording import listing
 from workbench.ui.controls import Button, Choice, column, holder, label, row
-from workbench.ui.geometry.plane import Plane, amounts_among, component_plane, feature_plane
+from workbench.ui.geometry.plane import Plane, amounts_among, component_plane, feature_plane, typical_row
 from workbench.ui.items.legend import Entries, Legend, named_styles
-from workbench.ui.items.markers import DIMMED, HOLLOW, NOISE, UNASSIGNED, styles_of
+from workbench.ui.items.markers import DIMMED, HOLLOW, NOISE, STYLES, UNASSIGNED, Looks, graded, styles_of
 from workbench.ui.items.scatter import Dots, Scatter
 from workbench.ui.painting import Remark
 from workbench.ui.theme import SERIES
@@ -52,16 +54,44 @@ def _dots(moment: Moment, plane: Plane, styles: Array, legend: Entries) -> Dots:
     return Dots(moment.problem, plane, styles, legend, moment.lens.selection is not None, _distances_matter(moment))
 
 
+def answer_looks(moment: Moment, answers: Array) -> Ints:
+    """For classes or for amounts."""
+    problem = moment.problem
+    return graded(answers, *_amounts_range(moment)) if problem.amount else styles_of(answers).astype(np.intp)
+
+
+def _amounts_range(moment: Moment) -> tuple[float, float]:
+    """Without the outliers, which would leave all other rows one colour."""
+    low, high = moment.of_problem("range", lambda: np.quantile(moment.problem.train.y, (0.02, 0.98), method="nearest"))
+    return low, high
+
+
 def class_dots(moment: Moment, suggested: tuple[int, ...] = ()) -> Dots:
-    """Coloured by class, with the test rows hollow. With no axes suggested, principal components are."""
+    """Coloured by the target, with the test rows hollow. With no axes suggested, principal components are."""
     problem, plane = moment.problem, _plane(moment, suggested)
 
-    def styles() -> Array:
-        return dimmed(np.append(styles_of(problem.train.y), styles_of(problem.test.y) | HOLLOW), moment, plane.rows)
+    def looks() -> tuple[Array, Looks | None]:
+        both = np.append(answer_looks(moment, problem.train.y), answer_looks(moment, problem.test.y) | HOLLOW)
+        both = dimmed(both, moment, plane.rows)
+        return (both % STYLES).astype(np.uint8), Looks.of(both) if problem.amount else None
 
     legend = list(named_styles(problem.classes))
+    if problem.amount:
+        legend = [
+            (f"{sign} {problem.spell_amount(end)}", at)
+            for at, (sign, end) in enumerate(zip("≤≥", _amounts_range(moment), strict=True))
+        ]
     legend += [("test rows", UNASSIGNED | HOLLOW)] * bool(len(problem.test))
-    return _dots(moment, plane, moment.of_problem(("classes", moment.lens.selection), styles), tuple(legend))
+    styles, shaded = moment.of_problem(("classes", moment.lens.selection), looks)
+    return replace(_dots(moment, plane, styles, tuple(legend)), looks=shaded)
+
+
+def slice_note(moment: Moment, plane: Plane) -> tuple[Floats, str]:
+    """The row that a model's regions are a slice through, and that in words."""
+    held = moment.of_problem("typical", partial(typical_row, moment.problem))
+    others = [at for at in range(len(held)) if at not in plane.features]
+    named = [f"{moment.problem.features[at].name} = {moment.problem.features[at].spell(held[at])}" for at in others[:4]]
+    return held, f"Slice at {listing(named + [''] * len(others[4:]), 4)}" if plane.features else ""
 
 
 def clusters_of(moment: Moment) -> Ints:
@@ -126,7 +156,7 @@ class ScatterView(View[Picture]):
         part = self.scatter if self.scatter.hasFocus() or not self._zoomed else self._zoomed[0]
         part.zoom(factor)
 
-    def draw_dots(self, dots: Dots, note: str = "", hint: str = "") -> None:
+    def draw_dots(self, dots: Dots, note: str = "", hint: str = "", is_shown: bool = True) -> None:
         problem, plane, old = dots.problem, dots.plane, self.scatter.dots
         self.scatter.show_dots(dots)
         self.legend.hint = hint or ("Drag over the canvas to paint" if problem.data.canvas else self._hint)
@@ -142,10 +172,10 @@ class ScatterView(View[Picture]):
         )
         by_class = self.workspace.lens.colour_by_class
         self.colours.offer([(False, "Colour: cluster"), (True, f"Colour: {problem.target}")], by_class)
+        self._footer.setVisible(is_shown and not plane.is_whole_space)
         if old and old.plane is plane:
             return
         self.colours.setVisible(bool(problem.classes) and dots.distances_matter)
-        self._footer.setVisible(not plane.is_whole_space)
         features = [(at, feature.name) for at, feature in enumerate(problem.features)]
         for axis, choice in enumerate((self.across, self.up)):
             component = [(None, f"Component {axis + 1}")] * (len(amounts_among(problem.features)) >= 2)

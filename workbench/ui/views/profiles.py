@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from workbench.core.arrays import Floats, Ints, spread_sample
 from workbench.core.cluster_scores import Groups
 from workbench.core.offers import Clustering
 from workbench.core.problem import Feature, Problem
 from workbench.core.progress import Progress
+from workbench.core.wording import listing
 from workbench.ui.controls import column, holder, label
 from workbench.ui.items.chart import Chart, Graph, Line, padded
 from workbench.ui.items.sheet import Cell, Cells, Sheet
@@ -56,6 +58,7 @@ class ProfilesView(View[Profiles]):
         self.images = TemplateGallery("Mean images", "Each cluster’s mean image. Click to select", self._select)
         layout = column(self._above, self.means, self.images)
         layout.setStretchFactor(self._above, 1)
+        layout.setAlignment(self.means, Qt.AlignmentFlag.AlignTop)
         layout.setContentsMargins(0, 4, 0, 0)
         self.setLayout(layout)
 
@@ -67,7 +70,7 @@ class ProfilesView(View[Profiles]):
             captions = [f"{size:,}" for size in groups.sizes[:100]]
             images = Templates.of(moment, groups.means, groups.numbers.tolist(), captions)
             return Profiles(problem, clusters, groups.numbers, images, [])
-        return Profiles(problem, clusters, groups.numbers, _means(problem, groups), _graphs(moment, groups))
+        return Profiles(problem, clusters, groups.numbers, _means(problem, groups, clusters), _graphs(moment, groups))
 
     def draw(self, picture: Profiles) -> None:
         self._picture, means = picture, picture.means
@@ -92,18 +95,22 @@ class ProfilesView(View[Profiles]):
             self._select(self._picture.listed[row])
 
 
-def _means(problem: Problem, groups: Groups) -> Cells:
-    """Of a map drawn from distances, only the sizes mean anything."""
+def _means(problem: Problem, groups: Groups, clusters: Ints) -> Cells:
+    """The means of a map drawn from distances would say nothing, so its clusters list their members."""
     features = problem.features[:MOST_FEATURES] if problem.distances is None else ()
     means = groups.means[:, : len(features)]
     low, high = means.min(axis=0, initial=np.inf), means.max(axis=0, initial=-np.inf)
 
     def line(at: int) -> list[Cell]:
         number, shades = int(groups.numbers[at]), (means[at] - low) / np.where(high > low, high - low, 1)
-        cells = (Cell(f.spell(v), shade=0.6 * s) for f, v, s in zip(features, means[at], shades, strict=True))
+        cells = [Cell(f.spell(v), shade=0.6 * s) for f, v, s in zip(features, means[at], shades, strict=True)]
+        cells = cells or [
+            Cell(listing(list(map(problem.name, np.flatnonzero(clusters == number).tolist())), 12), is_left=True)
+        ]
         return [Cell(f"Cluster {number + 1:,}", cluster_marker(number)), Cell(f"{groups.sizes[at]:,}"), *cells]
 
-    return Cells([Cell("Means"), Cell("Size"), *(Cell(feature.name) for feature in features)], len(means), line)
+    heads = [Cell(feature.name) for feature in features] or [Cell("Members", is_left=True)]
+    return Cells([Cell("Means" * bool(features)), Cell("Size"), *heads], len(means), line)
 
 
 def _shapes(rows: Floats) -> Floats:
@@ -127,18 +134,21 @@ def _graphs(moment: Moment, groups: Groups) -> list[Graph]:
     across = Feature("", levels=[feature.name for feature in problem.features[:count]])
     is_scaled = any(feature.scale != 1 for feature in problem.features if not feature.one_hot_of)
 
-    def graph(name: str, seen_as: Callable[[Floats], Floats]) -> Graph:
-        broken = np.pad(
-            seen_as(problem.train.x[rows, :count].astype(np.float64)), ((0, 0), (0, 1)), constant_values=np.nan
-        )
-        means = seen_as(groups.means[largest, :count])
+    many = spread_sample(np.arange(len(problem.train)), 5000)
+    shapes, of_many = _shapes(problem.train.x[many, :count].astype(np.float64)), clusters_of(moment)[many]
+
+    def graph(name: str, seen_as: Callable[[Floats], Floats], means: dict[int, Floats]) -> Graph:
+        shown = seen_as(problem.train.x[rows, :count].astype(np.float64))
+        broken = np.pad(shown, ((0, 0), (0, 1)), constant_values=np.nan)
         lines = [
             Line(np.tile(places, np.count_nonzero(owners == n)), broken[owners == n].ravel(), n, 1, 0.35, False)
             for n in np.unique(owners).tolist()
         ]
-        lines += [Line(places[:-1], mean, int(n), 4) for n, mean in zip(groups.numbers[largest], means, strict=True)]
-        low, high = padded(np.append(seen_as(backdrop), broken), 0.04, 0.04)
+        lines += [Line(places[:-1], mean, n, 4) for n, mean in means.items()]
+        low, high = padded(np.vstack([seen_as(backdrop), shown, *means.values()]), 0.04, 0.04)
         return Graph(across, Feature(name), (-0.5, count - 0.5, low, high), lines)
 
-    amounts = graph("Scaled value" if is_scaled else "Value", np.asarray)
-    return [amounts, graph("Deviations from its mean", _shapes)] if count > 2 else [amounts]
+    means = dict(zip(groups.numbers[largest].tolist(), groups.means[largest, :count], strict=True))
+    mean_shapes = {n: shapes[of_many == n].mean(axis=0) for n in means if n in of_many}
+    amounts = graph("Scaled value" if is_scaled else "Value", np.asarray, means)
+    return [amounts, graph("Deviations from its mean", _shapes, mean_shapes)] if count > 2 else [amounts]

@@ -6,7 +6,7 @@ from workbench.core.arrays import Array
 from workbench.core.dataset import Column, Kind
 from workbench.core.offers import Clustering
 from workbench.data.limits import MOST_CLASSES
-from workbench.data.roles import classes_of, holds_classes
+from workbench.data.roles import classes_of
 from workbench.ui.items.legend import Entries, named_styles
 from workbench.ui.items.markers import NOISE, styles_of
 from workbench.ui.views.dots import dimmed
@@ -17,7 +17,9 @@ from workbench.workspace.results import result_columns
 def results_of(sight: Sight) -> tuple[Column, ...]:
     if not isinstance(sight, Moment):
         return ()
-    return sight.of_step(("results", sight.complete), lambda: tuple(result_columns(sight.run, sight.step)))
+    return sight.of_step(
+        ("results", sight.complete), lambda: tuple(result_columns(sight.run, sight.step, sight.is_last))
+    )
 
 
 def class_column(sight: Sight) -> Column | None:
@@ -25,7 +27,7 @@ def class_column(sight: Sight) -> Column | None:
     target = sight.preparation.target
 
     def derive() -> Column | None:
-        if not target or not holds_classes(column := sight.data.column(target)) or len(column.levels) > MOST_CLASSES:
+        if not target or not (column := sight.data.column(target)).holds_classes or len(column.levels) > MOST_CLASSES:
             return None
         return Column(target, Kind.CATEGORICAL, *classes_of(column))
 

@@ -1,139 +1,167 @@
-"""The tree beside the feature space that it cuts into rectangles."""
+"""The tree, beside the space that it cuts up, its rival tests, its errors, or one row's way through it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
-from workbench.core.arrays import Floats, Ints, Mask, run_starts
-from workbench.core.offers import Splits
-from workbench.core.tree import Tree
-from workbench.core.wording import listing, percent
-from workbench.ui.controls import label
-from workbench.ui.geometry.tree_layout import lay_out
-from workbench.ui.geometry.tree_regions import Regions, cut_regions
-from workbench.ui.items.plot import Frame
-from workbench.ui.items.scatter import Dots, Scatter
-from workbench.ui.items.tree_diagram import Growth, TreeDiagram
-from workbench.ui.painting import NO_BRUSH, draw_rects, pen
-from workbench.ui.theme import SERIES, colour, series_colour, theme
-from workbench.ui.views.dots import ScatterView, class_dots
-from workbench.ui.views.scores import scores_of
+from workbench.core.arrays import Array, Mask, run_starts
+from workbench.core.offers import Growing
+from workbench.core.trees.tree import Tree
+from workbench.ui.geometry.regions import cut_regions
+from workbench.ui.geometry.tree_layout import TreeLayout, lay_out
+from workbench.ui.items.chart import Chart, Graph
+from workbench.ui.items.panels import NOTHING, Panels, chosen_panel
+from workbench.ui.items.regions import Patches, RegionsPlot
+from workbench.ui.items.row_form import Journey, RowForm
+from workbench.ui.items.scatter import Dots
+from workbench.ui.items.sheet import Cells, Sheet
+from workbench.ui.items.tree_diagram import TreeDiagram
+from workbench.ui.items.tree_nodes import Growth
+from workbench.ui.views.dots import ScatterView, answer_looks, class_dots, slice_note
+from workbench.ui.views.journey import follow
+from workbench.ui.views.learning_curve import learning_curve
+from workbench.ui.views.rankings import merge_table, questioned, ranking
+from workbench.ui.views.scores import ScoreLine, scores_of
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment
+from workbench.workspace.scores import Score
 from workbench.workspace.workspace import Workspace
 
-
-@dataclass(frozen=True, eq=False)
-class Rectangles:
-    boxes: Floats  # left, right, bottom, top
-    classes: Ints
-    new: Mask  # made by this step
+REGIONS, RIVALS, ERRORS, ROW = "Regions", "Rival tests", "Error by size", "Follow a row"
+PANELS = REGIONS, RIVALS, ERRORS, ROW, NOTHING
+NEEDS_THE_WIDTH = 9, 24  # leaf widths; a wider tree cannot be read without zooming anyway
 
 
 @dataclass(frozen=True, eq=False)
 class Cutting:
     dots: Dots
     growth: Growth
-    rectangles: Rectangles | None
+    panel: str
+    beside: Patches | Cells | Graph | Journey | None
     note: str
-    accuracies: str
-
-
-class RegionsPlot(Scatter):
-    rectangles: Rectangles | None = None
-
-    def _on_screen(self, frame: Frame, boxes: Floats) -> Floats:
-        x, y = (
-            frame.x(boxes[:, :2]).clip(-5, frame.width + 5).round(),
-            frame.y(boxes[:, 2:]).clip(-5, frame.height + 5).round(),
-        )
-        return np.column_stack([x[:, 0], y[:, 1], x[:, 1] - x[:, 0], y[:, 0] - y[:, 1]])
-
-    def draw_under(self, painter: QPainter, frame: Frame) -> None:
-        if not self.rectangles:
-            return
-        boxes, series = self._on_screen(frame, self.rectangles.boxes), self.rectangles.classes % SERIES
-        seen = boxes[:, 2] * boxes[:, 3] > 0
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(pen(colour(theme().muted, 0.7 if seen.sum() < 300 else 0)))
-        for number in np.unique(series[seen]).tolist():
-            painter.setBrush(series_colour(number, 0.16))
-            draw_rects(painter, boxes[seen & (series == number)])
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-    def draw_over(self, painter: QPainter, frame: Frame) -> None:
-        if self.rectangles:
-            painter.setPen(pen(theme().text, 2.5))
-            painter.setBrush(NO_BRUSH)
-            draw_rects(painter, self._on_screen(frame, self.rectangles.boxes[self.rectangles.new]))
+    scores: list[Score]
 
 
 class TreeView(ScatterView[Cutting]):
     title = "Tree"
-    offer = Splits
+    offer = Growing
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.plot, self.diagram, self.accuracies = RegionsPlot(workspace), TreeDiagram(workspace), label(role="strong")
-        self._halves = side_by_side((self.diagram, 62), (self.plot, 38))
+        self.plot, self.diagram, self.accuracies = RegionsPlot(workspace), TreeDiagram(workspace), ScoreLine()
+        self.rivals = Sheet("Rival tests", "For the node that was split or clicked. The Why tab works them out")
+        self.errors, self.form = Chart("Error by size", "On the training and the test rows"), RowForm(self._type)
+        panels: dict[str, QWidget] = {REGIONS: self.plot, RIVALS: self.rivals, ERRORS: self.errors, ROW: self.form}
+        self._panels = Panels(workspace, panels, holds_choice=False)
+        self._panels.choice.setFixedWidth(138)
+        self._halves = side_by_side((self.diagram, 62), (self._panels, 38))
         self._is_canvas = False
-        self.arrange(self.plot, self._halves, [self.diagram], self.accuracies)
+        self.arrange(self.plot, self._halves, [self.diagram], self.accuracies, self._panels.choice)
+        self.commands |= {
+            "down": partial(self.diagram.choose_next, 1),
+            "up": partial(self.diagram.choose_next, -1),
+            "fold": lambda: self.diagram.fold(self.diagram.growth.chosen if self.diagram.growth else None),
+        }
 
     @staticmethod
     def derive(moment: Moment) -> Cutting:
-        step, problem = moment.offer(Splits), moment.problem
-        tree = step.tree
-        dots = class_dots(moment, _first_tested(tree))
-        regions = moment.of_run(("regions", dots.plane.features), lambda: cut_regions(tree, problem, dots.plane))
-        selected = moment.of_run(("paths", moment.lens.selection), lambda: _selected_paths(moment, step))
-        layout = moment.of_run("layout", lambda: lay_out(tree))
-        growth = Growth(problem, tree, layout, step.splits, step.newest, step.nodes_reached(), selected)
-        accuracies = "    ".join(f"{s.name} {percent(s.confusion.accuracy)}" for s in scores_of(moment))
-        if regions is None:
-            return Cutting(dots, growth, None, "", accuracies)
-        held = [
-            f"{feature.name} = {feature.spell(regions.held[at])}"
-            for at, feature in enumerate(problem.features)
-            if at not in dots.plane.features
-        ]
-        return Cutting(dots, growth, _rectangles(step, regions), f"Slice at {listing(held, 4)}", accuracies)
+        step, problem = moment.offer(Growing), moment.problem
+        dots = class_dots(moment, first_tested(step.outline.questions.features))
+        panel = chosen_panel(moment.lens.beside, [moment.of_run("panel", partial(_first_panel, moment)), *PANELS])
+        beside: Patches | Cells | Graph | Journey | None = None
+        note, lit = "", None
+        if panel == ROW:
+            beside, x = follow(moment)
+            lit = None if x is None else x[None]
+        elif (selected := moment.selected) is not None:
+            lit = np.concatenate([part.x[selected[part.rows]] for part in (problem.train, problem.test)])
+        if panel == REGIONS:
+            beside, note = moment.of_step(("patches", dots.plane.features), partial(_patches, moment, dots))
+        elif panel == ERRORS:
+            beside = learning_curve(moment)
+        elif panel == RIVALS:
+            merging = None if moment.probe else step.merging()
+            beside = merge_table(problem, merging) if merging else ranking(questioned(moment), None)
+        return Cutting(dots, _growth(moment, lit), panel, beside, note, scores_of(moment))
 
     def draw(self, picture: Cutting) -> None:
         if self._is_canvas != (is_canvas := picture.dots.problem.data.canvas is not None):
             self._is_canvas = is_canvas
             self._halves.setSizes([4500, 5500] if is_canvas else [6200, 3800])  # painting needs room
-        self.plot.rectangles = picture.rectangles
-        self.draw_dots(picture.dots, picture.note)
+        beside = picture.beside
+        self.plot.patches = beside if isinstance(beside, Patches) else None
+        self._panels.show_panel(picture.panel, PANELS)
+        self.draw_dots(picture.dots, picture.note, is_shown=picture.panel == REGIONS)
         self.diagram.show_growth(picture.growth)
-        self.accuracies.setText(picture.accuracies)
+        self.accuracies.show_scores(picture.scores)
+        if isinstance(beside, Cells):
+            self.rivals.show_cells(beside)
+        elif isinstance(beside, Graph):
+            self.errors.show_graph(beside)
+        elif isinstance(beside, Journey):
+            self.form.show_journey(beside)
 
     def animate(self, seconds: float) -> None:
         self.diagram.animate(seconds)
 
-
-def _first_tested(tree: Tree) -> tuple[int, ...]:
-    """The first two features that the tree tests, which make the most telling axes."""
-    tested = tree.features[tree.yes >= 0]
-    return tuple(dict.fromkeys([*tested[run_starts(tested)[:2]].tolist(), 0, 1]))[:2]
+    def _type(self, texts: Mapping[str, str]) -> None:
+        self.workspace.look(typed=tuple(texts.items()))
 
 
-def _rectangles(step: Splits, regions: Regions) -> Rectangles:
-    is_leaf = np.zeros(len(step.tree.yes), bool)
-    is_leaf[: 2 * step.splits + 1] = step.tree.is_leaf(step.splits)
-    shown = is_leaf[regions.nodes]
-    nodes = regions.nodes[shown]
-    new = (nodes >= 2 * step.splits - 1) & (step.newest is not None)
-    return Rectangles(regions.boxes[shown], step.tree.majority[nodes], new)
+def first_tested(features: Array) -> tuple[int, ...]:
+    """The first two features that a model tests, which make the most telling axes."""
+    return tuple(dict.fromkeys([*features[run_starts(features)[:2]].tolist(), 0, 1]))[:2]
 
 
-def _selected_paths(moment: Moment, step: Splits) -> Mask | None:
-    if moment.lens.selection is None:
-        return None
-    passed = np.zeros(len(step.tree.yes), bool)
-    for part, leaves in zip((moment.problem.train, moment.problem.test), step.nodes_reached(), strict=True):
-        passed[leaves[moment.lens.selection.rows[part.rows]]] = True
-    nodes = np.flatnonzero(passed)
-    while len(nodes := np.unique(step.tree.parents[nodes[nodes > 0]])):
-        passed[nodes] = True
-    return passed
+def _first_panel(moment: Moment) -> str:
+    first, last = moment.run.steps[0], moment.run.steps[moment.known - 1]
+    assert isinstance(first, Growing)
+    assert isinstance(last, Growing)
+    if moment.data.canvas:
+        return REGIONS
+    if last.is_pruning and first.outline.leaves > 2 * last.tree.leaves:
+        return ERRORS
+    if last.tree.leaves < 100 and NEEDS_THE_WIDTH[0] < lay_out(last.tree).width < NEEDS_THE_WIDTH[1]:
+        return NOTHING
+    return RIVALS if all(feature.levels for feature in moment.problem.features) else REGIONS
+
+
+def _laid_out(moment: Moment) -> tuple[Tree, TreeLayout]:
+    tree = moment.offer(Growing).outline
+    tree = tree.folded(moment.lens.folded) if moment.lens.folded else tree
+    return tree, lay_out(tree)
+
+
+def _growth(moment: Moment, lit_rows: Array | None) -> Growth:
+    step = moment.offer(Growing)
+    key = "layout", step.is_pruning and moment.index, moment.lens.folded
+    (tree, layout), now = moment.of_run(key, partial(_laid_out, moment)), step.tree
+    exists = np.isin(tree.ids, now.ids, kind="table")
+    is_leaf = np.where(exists, np.isin(tree.ids, now.ids[now.is_leaf], kind="table"), tree.is_leaf)
+    is_pruned, is_lit = ~exists & step.is_pruning, None if lit_rows is None else _visited(tree, lit_rows)
+    chosen = tree.node_of(moment.probe.node) if moment.probe else None
+    return Growth(
+        moment.problem, step, moment.index, tree, layout, answer_looks(moment, tree.answers),
+        exists | is_pruned, is_leaf, is_pruned, is_lit, tree.node_of(step.focus), chosen,
+    )  # fmt: skip
+
+
+def _visited(tree: Tree, x: Array) -> Mask:
+    visited = np.zeros(len(tree), bool)
+    for at, _ in tree.visits(x):
+        visited[at.nodes] = True
+    return visited
+
+
+def _patches(moment: Moment, dots: Dots) -> tuple[Patches | None, str]:
+    step, (held, note) = moment.offer(Growing), slice_note(moment, dots.plane)
+    tree, focus = step.tree, step.tree.node_of(step.focus)
+    if not (rectangles := cut_regions(tree, dots.plane, held)):
+        return None, ""
+    nodes, answers = rectangles.nodes, tree.answers[rectangles.nodes]
+    is_new = (nodes == focus) | (tree.parents[nodes] == focus)
+    heights = answers if dots.plane.axes[1] is moment.problem.amount is not None else None
+    return Patches(rectangles.boxes, answer_looks(moment, answers), is_new, heights), note

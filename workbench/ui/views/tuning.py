@@ -1,0 +1,111 @@
+"""One parameter against the training and the validation score."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from workbench.core.arrays import Floats
+from workbench.core.errors import Refusal
+from workbench.core.offers import Predicting
+from workbench.core.problem import Feature
+from workbench.core.wording import brief, percent
+from workbench.ui.controls import Choice, column, described, label
+from workbench.ui.items.chart import Chart, Graph, Line, Pin, padded
+from workbench.ui.views.sweeping import SweepingView
+from workbench.workspace.moment import Moment, Sight
+from workbench.workspace.run import Run
+from workbench.workspace.score_sweep import ScoreSweep, is_geometric, numeric_ranges
+from workbench.workspace.trouble import Trouble
+from workbench.workspace.workspace import Workspace
+
+
+class TuningView(SweepingView[ScoreSweep]):
+    title = "Sweep"
+    offer, kind = Predicting, ScoreSweep
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._name = ""
+        self.parameter = Choice("Swept", "The parameter to try values of", self._choose)
+        self.parameter.setFixedWidth(140)
+        self.ends = [described(QLineEdit(), name, "The range of values to try") for name in ("From", "To")]
+        for box in self.ends:
+            box.setFixedWidth(66)
+            box.editingFinished.connect(lambda box=box: self.begin() if box.isModified() else None)
+            box.returnPressed.connect(box.clearFocus)
+        self.chart = Chart(
+            "Scores by value", "Click to use a value. The band is the deviation of the folds", self._adopt
+        )
+        self.arrange(column(self.chart), self.parameter, self.ends[0], label("to", "muted"), self.ends[1])
+
+    @classmethod
+    def fits(cls, sight: Sight) -> bool:
+        return super().fits(sight) and isinstance(sight, Moment) and bool(numeric_ranges(sight.parameters))
+
+    def _choose(self, name: str) -> None:
+        self._offer(name)
+        self.begin()
+
+    def _offer(self, name: str) -> None:
+        assert self.run
+        parameters = self.run.recipe.parameters
+        ranges = numeric_ranges(parameters)
+        name = name if name in ranges else next(iter(ranges))
+        self.parameter.offer([(each, parameters.settings()[each].label) for each in ranges], name)
+        if name != self._name:
+            self._name = name
+            for box, end in zip(self.ends, ranges[name], strict=True):
+                box.setText(f"{end:g}")
+
+    def make(self, run: Run) -> ScoreSweep | None:
+        self._offer(self._name)
+        try:
+            return ScoreSweep(run.recipe, self._name, *(box.text().replace(",", ".") for box in self.ends))
+        except Refusal as refusal:
+            self.workspace.complain(Trouble("model", str(refusal)))
+            return None
+        finally:
+            for box in self.ends:
+                box.setModified(False)
+
+    def _adopt(self, place: float) -> None:
+        if sweep := self.sweep:
+            self.workspace.set_reading(
+                sweep.name, sweep.values[int(np.abs(_places(sweep, sweep.values) - place).argmin())]
+            )
+
+    def show_sweep(self, sweep: ScoreSweep | None) -> None:
+        self.chart.setVisible(sweep is not None)
+        self.verdict.show_text("Best on validation; the test rows stay unseen" * bool(sweep and sweep.trials))
+        if sweep and self.run:
+            self.chart.show_graph(_graph(sweep, getattr(self.run.recipe.parameters, sweep.name)))
+
+
+def _places(sweep: ScoreSweep, values: Sequence[float]) -> Floats:
+    is_log = is_geometric(sweep.values[0], sweep.values[-1])
+    return np.log10(np.maximum(values, 1e-300)) if is_log else np.array(values, float)
+
+
+def _graph(sweep: ScoreSweep, current: float | None) -> Graph:
+    trials, best, scale = list(sweep.trials), sweep.suggestion, 100 if sweep.has_classes else 1
+    x = _places(sweep, sweep.values[: len(trials)])
+    train, validation, spread = (
+        scale * np.array([(t.train, t.validation, t.deviation or 0) for t in trials], float).reshape(-1, 3).T
+    )
+    lines, pins = [Line(x, train, "muted"), Line(x, validation, width=3, spread=spread)], []
+    if best in sweep.values[: len(trials)] and best is not None:
+        at, spell = sweep.values.index(best), percent if sweep.has_classes else brief
+        pins = [Pin(x[at], validation[at], f"validation {spell(trials[at].validation)}", "warning", sweep.has_classes)]
+        pins += [Pin(x[-1], train[-1], "training", "muted", not sweep.has_classes)] * bool(train[-1] == train[-1])
+    parameters = sweep.recipe.parameters
+    bounds = (
+        *padded(_places(sweep, sweep.values), 0.04, 0.04),
+        *padded(np.concatenate([train, validation - spread, validation + spread]), 0.14, 0.14),
+    )
+    return Graph(
+        Feature(parameters.settings()[sweep.name].label), Feature("Accuracy" if sweep.has_classes else "MSE"),
+        bounds, lines, pins, None if current is None else float(_places(sweep, [current])[0]),
+        parameters.is_whole(sweep.name), is_geometric(sweep.values[0], sweep.values[-1]), "%" * sweep.has_classes,
+        least=0, most=100 if sweep.has_classes else np.inf,
+    )  # fmt: skip
