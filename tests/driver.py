@@ -30,6 +30,10 @@ def wait(seconds):
     wait_until(lambda: time.monotonic() >= end, seconds + 60)
 
 
+def texts(sheet):
+    return [[cell.text for cell in sheet.cells.row(at)] for at in range(sheet.cells.rows)]
+
+
 class Driver:
     def __init__(self, settings_path, source=None, size=(1280, 720)):
         self.workspace = Workspace()

@@ -90,6 +90,15 @@ def test_names_and_values_may_be_typed_in_any_case(workbench):
         ("run hierarchical iris --set k=151", "150 irises cannot be cut into 151"),
         ("run cart iris --test holdout:2", "between 0 and 1"),
         ("run cart iris --test folds:x", "--test takes"),
+        ("run c45 iris --task regress", "does not predict amounts"),
+        ("run cart iris --task regress", "holds labels"),
+        ("run cart iris --missing keep", "cannot work with gaps"),
+        ("run cart iris --sweep criterion=1:2", "cannot be swept"),
+        ("run cart iris --sweep max_depth=0:3", "from 1"),
+        ("run dbscan iris --sweep k=1:3", "only k can be swept"),
+        ("run kmeans iris --dot tree.dot", "--dot does not apply"),
+        ("run kmeans iris --set start=hand", "only in the window"),
+        ("run hierarchical european_road_km --set linkage=ward", "needs coordinates"),
         ("run match iris", "compares images"),
         ("run cart iris --output nowhere/out.csv", "cannot be written"),
         ("run cart iris --output .", "cannot be written"),
@@ -167,3 +176,14 @@ def test_reading_options_and_generators(workbench, tmp_path):
     ]
     result = workbench("run cart xor --rows 400 --noise 0 --discretize width:2 --test none")
     assert (result["rows"], result["model"]["leaves"], result["metrics"]["train_accuracy"]) == (400, 4, 1)
+
+
+def test_sweeps_and_a_tree_for_graphviz(workbench, tmp_path):
+    assert workbench("run mixture penguins --sweep k=1:5")["sweep"]["suggested"] == 3
+    result = workbench("run cart cars --sweep max_depth=1:4 --dot", tmp_path / "tree.dot")
+    assert (result["target"], result["sweep"]["measure"], len(result["sweep"]["trials"])) == (
+        "stopping_distance_ft",
+        "mse",
+        4,
+    )
+    assert (tmp_path / "tree.dot").read_text("utf-8").count("->") == result["model"]["nodes"] - 1

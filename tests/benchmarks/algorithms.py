@@ -4,14 +4,19 @@ Our time is that of a whole run: preparing the features, the method, and recordi
 """
 
 import os
+import re
+import subprocess
+import tempfile
 import time
 import warnings
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tests.helpers import blobs, execute, recipe, sample, table
+from tests.helpers import blobs, execute, labels, read, recipe, sample, table
+from workbench.core.dataset import Dataset
 from workbench.data.testing import Testing
 
 HEADING = "| Work | Ours | Peer | Peer's time | Ratio | Target |\n|---|---|---|---|---|---|"
@@ -83,9 +88,71 @@ def cart(rows, classes, target):
     ours, run = timed(partial(execute, recipe("cart", table(x, y), testing=Testing("none"))))
     theirs, model = timed_peer(partial(DecisionTreeClassifier(random_state=0).fit, x, y))
     tree = run.steps[-1].tree
-    assert tree.features[0] == model.tree_.feature[0]
-    assert abs(len(tree.yes) / model.tree_.node_count - 1) < 0.03  # ties are broken differently
+    assert tree.questions.features[0] == model.tree_.feature[0]
+    assert abs(len(tree) / model.tree_.node_count - 1) < 0.03  # ties are broken differently
     return row(ours, "scikit-learn", theirs, target)
+
+
+def regression_tree():
+    from sklearn.datasets import make_friedman1
+    from sklearn.tree import DecisionTreeRegressor
+
+    x, y = make_friedman1(200_000, 20, noise=1, random_state=7)
+    x = x.astype(np.float32)
+    ours, run = timed(partial(execute, recipe("cart", table(np.column_stack([x, y])), testing=Testing("none"))))
+    theirs, model = timed_peer(partial(DecisionTreeRegressor(random_state=0).fit, x, y))
+    assert abs(len(run.steps[-1].tree) / model.tree_.node_count - 1) < 0.001
+    return row(ours, "scikit-learn", theirs, None)
+
+
+def _categories(rows, columns, levels):
+    x, y = blobs(rows, columns, 3, spread=12, seed=7)
+    return np.argsort(np.argsort(x, axis=0), axis=0) * levels // rows, y
+
+
+def beside_weka(method, learner, rows, columns, levels):
+    """Weka's time is what it reports for building the model, without starting Java or reading the file."""
+    x, y = _categories(rows, columns, levels) if levels else blobs(rows, columns, 3, spread=12, seed=7)
+    kinds = [f"{{{','.join(map(str, range(count)))}}}" if count else "numeric" for count in [levels] * columns + [3]]
+    header = "@relation r\n" + "".join(f"@attribute a{at} {kind}\n" for at, kind in enumerate(kinds)) + "@data"
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(path := Path(folder, "r.arff"), np.column_stack([x, y]), "%.4g", ",", header=header, comments="")
+        ours, run = timed(partial(execute, recipe(method, read(path), target=f"a{columns}", testing=Testing("none"))))
+        command = ["java", "-cp", "/usr/share/java/weka.jar", f"weka.classifiers.trees.{learner}", "-t", path, "-no-cv"]
+        printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    right = np.count_nonzero(run.steps[-1].train_predictions() == y)
+    assert abs(right - int(re.search(r"Correctly Classified Instances +(\d+)", printed)[1])) <= rows / 1000
+    return row(ours, f"Weka {learner}", float(re.search(r"build model: ([\d.]+)", printed)[1]), None)
+
+
+def chaid(rows, columns, levels):
+    """The peer has no Bonferroni adjustment, so both are held to three levels."""
+    import CHAID
+
+    x, y = _categories(rows, columns, levels)
+    data = Dataset("d", (*(labels(f"x{at}", values) for at, values in enumerate(x.T)), labels("y", y)))
+    ours, run = timed(partial(execute, recipe("chaid", data, {"max_depth": 3}, testing=Testing("none"))))
+    theirs, root = timed_peer(lambda: CHAID.Tree.from_numpy(x, y, max_depth=3, min_child_node_size=1).get_node(0), 1)
+    assert run.steps[-1].tree.questions.features[0] == root.split.column_id
+    return row(ours, "CHAID on PyPI", theirs, None)
+
+
+def many_categories(method):
+    x, y = _categories(20_000, 1, 500)
+    data = Dataset("d", (labels("kind", x[:, 0]), labels("y", y)))
+    return f"{timed(partial(execute, recipe(method, data, testing=Testing('none'))))[0]:.3g} s", "", "", "", ""
+
+
+def adaboost(make, rounds):
+    from sklearn.ensemble import AdaBoostClassifier
+
+    ours, run = timed(partial(execute, recipe("adaboost", make(), {"rounds": rounds})))
+    train, test = run.problem.train, run.problem.test
+    theirs, predicted = timed_peer(
+        lambda: AdaBoostClassifier(n_estimators=rounds).fit(train.x, train.y).predict(test.x)
+    )
+    assert (predicted != run.steps[-1].test_predictions()).mean() < 0.001
+    return row(ours, "scikit-learn", theirs, None)
 
 
 def hierarchical(linkage, rows, columns, target):
@@ -166,6 +233,14 @@ CASES = {
     "CART, 200k × 20, 2 classes": partial(cart, 200_000, 2, 5),
     "CART, 200k × 20, 10 classes": partial(cart, 200_000, 10, 3),
     "CART, 1,000 × 20, 2 classes": partial(cart, 1000, 2, None),
+    "CART, 200k × 20, amounts": regression_tree,
+    "C4.5, 100k × 10 numbers": partial(beside_weka, "c45", "J48", 100_000, 10, 0),
+    "C4.5, 100k × 10 categories": partial(beside_weka, "c45", "J48", 100_000, 10, 5),
+    "ID3, 100k × 10 categories": partial(beside_weka, "id3", "Id3", 100_000, 10, 5),
+    "CHAID, 100k × 10 categories": partial(chaid, 100_000, 10, 8),
+    **{f"{name}, 20k rows of 500 categories": partial(many_categories, name.lower()) for name in ("CART", "CHAID")},
+    "AdaBoost, MNIST, 10 rounds": partial(adaboost, partial(sample, "mnist"), 10),
+    "AdaBoost, 100k × 10, 50 rounds": partial(adaboost, lambda: table(*blobs(100_000, 10, 2, 12, seed=7)), 50),
     "Ward, 30k × 2": partial(hierarchical, "ward", 30_000, 2, 4),
     "Ward, 10k × 8": partial(hierarchical, "ward", 10_000, 8, None),
     "Ward, 500 × 4": partial(hierarchical, "ward", 500, 4, None),

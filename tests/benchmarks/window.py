@@ -155,7 +155,7 @@ def clustering(method, rows):
 
 
 def big_tree():
-    with window_on(*blobs(20_000, 2, 3, 5, seed=7)) as app:
+    with window_on(*blobs(70_000, 2, 3, 5, seed=7)) as app:
         with Watch() as watch:
             app.workspace.choose_method(METHODS["cart"])
             app.workspace.set_parameters({"max_depth": None})
@@ -165,11 +165,12 @@ def big_tree():
         for _ in range(60):
             started = time.perf_counter()
             diagram.zoom(1.09, QPointF(250, 150))
+            diagram.camera.pan(QPointF(-20, 0))
             diagram.repaint()
             times.append(1000 * (time.perf_counter() - started))
-        nodes, zooming = len(diagram.growth.tree.yes), f"{np.median(times):.0f} ms a frame, at worst {max(times):.0f}"
+        nodes, zooming = len(diagram.growth.tree), f"{np.median(times):.0f} ms a frame, at worst {max(times):.0f}"
         return (
-            f"{nodes:,} nodes in {watch.seconds:.2f} s; zooming {zooming}",
+            f"{nodes:,} nodes in {watch.seconds:.2f} s; zooming and panning {zooming}",
             watch.pause,
         )
 

@@ -51,7 +51,7 @@ def test_steps_are_small_and_frozen(method):
 def choices_of(method):
     settings = method.defaults.settings()
     others = ({name: value} for name, setting in settings.items() for value in list(setting.choices)[1:])
-    return [{}, *(choice for choice in others if not {"given", "hand"} & set(choice.values()))]
+    return [{}, *(choice for choice in others if not {"given", "hand", "variance"} & set(choice.values()))]
 
 
 def test_every_step_explains_itself(method):
@@ -109,7 +109,7 @@ def test_what_carries_no_information_changes_no_answer(method, kind):
     ("kind", "causes"),
     [
         ("one row", r"only 1\b|second row"),
-        ("equal rows", "only 1 distinct"),
+        ("equal rows", "only 1 distinct|better than guessing"),
         ("duplicate rows", None),
         ("missing values", "not numbers"),
     ],

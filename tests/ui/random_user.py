@@ -10,7 +10,7 @@ from workbench.ui.painting import Drawing
 
 Key = Qt.Key
 KEYS = (Key.Key_Space, Key.Key_Right, Key.Key_Left, Key.Key_Home, Key.Key_End, Key.Key_Escape, Key.Key_A, Key.Key_C,
-        Key.Key_Delete, Key.Key_Plus, Key.Key_Minus, Key.Key_Up, Key.Key_Down, Key.Key_S)  # fmt: skip
+        Key.Key_Delete, Key.Key_Plus, Key.Key_Minus, Key.Key_Up, Key.Key_Down, Key.Key_S, Key.Key_F)  # fmt: skip
 OPEN_DIALOGS = ("Open a file", "Change how it is read", "Reading options", "A second file…")
 
 

@@ -5,14 +5,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
-from tests.driver import wait_until
+from tests.driver import texts, wait_until
 from tests.helpers import CASES, blobs, sample, write_idx
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
-
-
-def texts(sheet):
-    return [[cell.text for cell in sheet.cells.row(at)] for at in range(sheet.cells.rows)]
 
 
 def usable(choice):

@@ -102,7 +102,7 @@ def test_a_selection_in_the_matrix_lights_the_same_rows_everywhere(app):
 def test_a_confusion_cell_brings_up_its_images_and_pairs(app):
     app.choose("Data", "MNIST digits")
     app.show_view("Scores")
-    card = app.view.cards[0]
+    card = app.view.cards[0].matrix
     box = card.matrix_box()[0]
     app.click(card, box.topLeft() + QPointF(0.95 * box.width(), 0.45 * box.height()))
     app.show_view("Images")

@@ -5,10 +5,10 @@ from sklearn.decomposition import PCA
 
 from tests.helpers import blobs, run, sample, table
 from workbench.data.testing import Testing
-from workbench.ui.geometry.plane import component_plane, feature_plane
+from workbench.ui.geometry.plane import component_plane, feature_plane, typical_row
 from workbench.ui.geometry.polygons import voronoi_cells
+from workbench.ui.geometry.regions import cut_regions
 from workbench.ui.geometry.tree_layout import lay_out
-from workbench.ui.geometry.tree_regions import cut_regions
 from workbench.ui.items.chart import thinned
 from workbench.ui.painting import polygon
 
@@ -31,30 +31,29 @@ def test_components_equal_scikit_learns():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_nodes_never_overlap_and_parents_stand_over_their_children(seed):
-    tree = run("cart", table(*blobs(400, spread=9, seed=seed))).steps[-1].tree
-    layout, inner = lay_out(tree), np.flatnonzero(tree.yes >= 0)
+    tree = run(("cart", "id3", "chaid")[seed % 3], table(*blobs(400, 3, spread=9, seed=seed))).steps[-1].tree
+    layout, inner = lay_out(tree), np.flatnonzero(~tree.is_leaf)
     left, right = layout.middles - layout.rooms / 2, layout.middles + layout.rooms / 2
     assert (left[1:] >= right[:-1] - 1e-9)[np.diff(tree.depths) == 0].all()
-    assert left.min() >= -1e-9
-    assert right.max() <= layout.width + 1e-9
     assert layout.rooms.min() >= 1 - 1e-9
-    np.testing.assert_allclose(
-        layout.middles[inner], (layout.middles[tree.yes[inner]] + layout.middles[tree.yes[inner] + 1]) / 2
-    )
+    assert -1e-9 <= left.min() <= right.max() <= layout.width + 1e-9
+    outermost = layout.middles[[tree.first[inner], tree.first[inner] + tree.arities(inner) - 1]]
+    np.testing.assert_allclose(layout.middles[inner], outermost.mean(axis=0))
 
 
 @pytest.mark.parametrize("shown", [(0, 1), (1, 3), (3, 4), (0, 4)])
-def test_each_rectangle_is_where_the_tree_sends_the_slice(shown):
+@pytest.mark.parametrize("method", ["cart", "id3"])
+def test_each_rectangle_is_where_the_tree_sends_the_slice(shown, method):
     features = "island", "bill_length_mm", "bill_depth_mm", "body_mass_g", "species"
-    result = run("cart", sample("penguins"), target="sex", features=features, testing=Testing("none"))
+    result = run(method, sample("penguins"), target="sex", features=features, testing=Testing("none"))
     tree, plane = result.steps[-1].tree, feature_plane(result.problem, shown)
-    regions = cut_regions(tree, result.problem, plane)
-    probes = np.tile(regions.held, (len(plane.rows), 1))
+    regions = cut_regions(tree, plane, typical_row(result.problem))
+    probes = np.tile(typical_row(result.problem), (len(plane.rows), 1))
     probes[:, shown] = result.problem.train.x[:, shown]
     left, right, bottom, top = regions.boxes.T
-    for (x, y), leaf in zip(plane.points.T, tree.leaves_of(probes), strict=True):
-        inside = (left < x) & (x <= right) & (bottom < y) & (y <= top) & (tree.yes[regions.nodes] < 0)
-        assert regions.nodes[inside].tolist() == [leaf]
+    for at, ends in tree.visits(probes):
+        for (x, y), node in zip(plane.points.T[at.rows[ends]], at.nodes[ends], strict=True):
+            assert regions.nodes[(left < x) & (x <= right) & (bottom < y) & (y <= top)].tolist() == [node]
 
 
 def test_thinning_a_long_curve_keeps_its_first_steep_fall_and_its_end():

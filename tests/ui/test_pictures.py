@@ -159,7 +159,7 @@ def test_awkward_trees_are_drawn(app, name):
     app.open(CASES / name)
     app.choose("Test", "No test rows")
     app.window.grab()
-    assert app.view.accuracies.text() == "Training 100.0%"
+    assert app.view.accuracies.text().split() == ["Training", "100.0%"]
 
 
 def test_a_selection_made_in_one_view_shows_in_the_others(app):
@@ -168,7 +168,7 @@ def test_a_selection_made_in_one_view_shows_in_the_others(app):
     app.click(app.view.diagram, QRectF(*app.view.diagram.boxes()[2]).center())
     assert np.array_equal(selected(app), np.flatnonzero(flippers > 206.5))
     app.show_view("Scores")
-    card = app.view.cards[1]
+    card = app.view.cards[1].matrix
     assert card.card.selected.rows == np.count_nonzero(flippers[card.card.score.rows] > 206.5)
     app.click(card, card.matrix_box()[0].topLeft() + QPointF(5, 5))
     assert len(selected(app)) == card.card.score.confusion.counts[0, 0]
@@ -176,7 +176,7 @@ def test_a_selection_made_in_one_view_shows_in_the_others(app):
     app.click(app.view.grid, QPointF(app.view.grid.visualRect(app.view.model.index(6, 2)).center()))
     assert selected(app).tolist() == [6]
     app.show_view("Tree")
-    assert app.view.diagram.growth.selected.sum() == 4
+    assert app.view.diagram.growth.is_lit.sum() == 4
     app.drag(app.view.plot, QPointF(1, 1), QPointF(900, 900), SHIFT)
     assert len(selected(app)) == 344
     app.press(Key.Key_Escape)

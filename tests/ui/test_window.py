@@ -134,7 +134,7 @@ def test_an_impossible_setting_says_why_and_keeps_the_picture(app):
 
 def test_a_method_that_does_not_fit_offers_a_sample_that_does(app):
     app.choose("Data", "Stopping cars")
-    app.choose("Method", "Decision tree (CART)")
+    app.choose("Method", "Decision tree (C4.5)")
     app.click("Try it on Penguins")
     assert (app.workspace.run.recipe.data.name, app.view.title) == ("Penguins", "Tree")
 
@@ -249,10 +249,10 @@ def test_a_sample_opened_again_gives_the_same_run(app):
 
 def test_a_picture_of_other_settings_is_faded_and_takes_no_edits(app):
     app.choose("Data", "Old Faithful")
-    app.choose("Method", "Decision tree (CART)")
+    app.choose("Method", "Decision tree (C4.5)")
     wait_until(app.stage.veil.isVisible)
     app.press(Key.Key_A)
-    assert (app.workspace.recipe.method.id, app.workspace.recipe.edits) == ("cart", ())
+    assert (app.workspace.recipe.method.id, app.workspace.recipe.edits) == ("c45", ())
 
 
 @pytest.mark.parametrize("seed", range(2))

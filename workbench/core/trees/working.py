@@ -80,12 +80,12 @@ def by_chi_square(counts: Floats, categories: int, are_ordered: bool) -> list[Wo
     counts = counts[:, counts.any(axis=0)]
     statistic, freedom = chi_square(counts[None])
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-    cells = zip(counts.ravel()[: MOST_TERMS + 1], expected.ravel(), strict=False)
+    cells = zip(counts.ravel()[:2], expected.ravel(), strict=False)
     terms = [f"({weight(seen)} − {number(due)})²/{number(due)}" for seen, due in cells]
     plain, ways = float(log_p(statistic, freedom)[0]), bonferroni(categories, len(counts), are_ordered)
     factor = f"{ways:,}" if ways < 10**7 else f"10^{math.log10(ways):.1f}"
     return [
-        Worked("Chi-square", _terms(terms, " + "), f"{statistic[0]:,.2f}"),
+        Worked("Chi-square", " + ".join([*terms, "…"]), f"{statistic[0]:,.2f}"),
         Worked("Degrees of freedom", f"({len(counts)} − 1) · ({counts.shape[1]} − 1)", str(freedom[0])),
         Worked("p", "The chance of so large a value, were the groups alike", chance(plain)),
         Worked("Bonferroni", f"The ways to make {len(counts)} groups of {categories} categories", factor),

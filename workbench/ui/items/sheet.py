@@ -82,8 +82,8 @@ class Sheet(QAbstractScrollArea):
         room, lines, natural = self.viewport().rect(), self.cells.rows + self._head_rows, self._natural
         self._height = int(np.clip(room.height() // max(1, lines), LOWEST_ROW, TALLEST_ROW))
         stretch = room.width() / max(1, natural.sum())
-        self._size = int(np.clip(BODY * stretch, 12, min(16, self._height - 9)))
-        widths = natural * max(stretch, 12 / BODY) if stretch < 1.8 else natural * 1.8
+        self._size = int(np.clip(BODY * stretch, 13, min(16, self._height - 9)))
+        widths = natural * max(stretch, 13 / BODY) if stretch < 1.8 else natural * 1.8
         if len(widths) and widths.sum() > room.width():  # the widest column gives way first
             widest = int(widths.argmax())
             widths[widest] = min(widths[widest], max(64, widths[widest] - (widths.sum() - room.width())))

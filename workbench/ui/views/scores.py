@@ -45,10 +45,11 @@ class ScoreLine(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", "strong")
+        self.setContentsMargins(0, 0, 6, 0)
 
     def show_scores(self, scores: list[Score]) -> None:
         parts = (f"{each.name}{' MSE' * (not each.classes)} {spell_figure(each, each.figure)}" for each in scores)
-        self.setText("   ".join(parts).replace("Cross-validated", "Unseen") + " ")
+        self.setText("   ".join(parts).replace("Cross-validated", "Unseen"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from sklearn.metrics import precision_recall_fscore_support
+
+from tests.helpers import blobs, recipe, run, sample, table
+from workbench.core.metrics import Confusion
+from workbench.core.progress import Progress
+from workbench.data.testing import Testing
+from workbench.workspace.results import summarise
+from workbench.workspace.score_sweep import ScoreSweep
+
+
+def test_precision_and_recall_equal_scikit_learn_and_are_undefined_where_they_are():
+    random = np.random.default_rng(0)
+    truth, predicted = random.choice([0, 1, 2], 200), random.choice([0, 1, 3], 200)
+    confusion = Confusion.of(truth, predicted, 4)
+    precision, recall, f1, _ = precision_recall_fscore_support(truth, predicted, zero_division=np.nan)
+    np.testing.assert_allclose([confusion.precision, confusion.recall], [precision, recall])
+    np.testing.assert_allclose(confusion.f1, [*f1[:2], np.nan, np.nan])
+
+
+def test_cross_validation_gives_the_spread_of_its_folds():
+    result = run("cart", sample("penguins"), testing=Testing("folds", folds=5))
+    right = result.validated == result.problem.train.y
+    metrics = summarise(result)["metrics"]
+    assert metrics["accuracy_deviation"] == pytest.approx(
+        np.std([right[result.folds == n].mean() for n in range(5)], ddof=1)
+    )
+    assert metrics["baseline_accuracy"] == 152 / 344
+
+
+def swept(data):
+    sweep = ScoreSweep(recipe("cart", data), "max_depth", 1, 12)
+    sweep.execute(Progress())
+    return sweep
+
+
+def test_a_sweep_shows_overfitting_and_never_looks_at_the_test_rows():
+    x, y = blobs(600, 2, 2, spread=7)
+    sweep = swept(table(x, y))
+    assert [trial.value for trial in sweep.trials] == list(range(1, 13))
+    assert (np.diff([trial.train for trial in sweep.trials]) >= 0).all()
+    assert sweep.suggestion < 6
+    x[run("cart", table(x, y)).problem.test.rows] = 0
+    assert swept(table(x, y)).trials == sweep.trials
