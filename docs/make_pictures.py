@@ -26,7 +26,7 @@ PICTURES.mkdir(exist_ok=True)
 with tempfile.TemporaryDirectory() as folder, fit_for_threads():
     app = Driver(Path(folder, "settings.ini"))
     app.window.set_theme(LIGHT)
-    save(app, "k-means", 10)
+    save(app, "k-means", 8)
     app.choose("Method", "Decision tree (CART)")
     save(app, "tree", -2)
     app.window.set_theme(DARK)

@@ -76,8 +76,8 @@ def test_a_class_of_one_row_is_named_under_every_scheme(testing):
     [
         ("kmeans", "penguins", {"features": ()}, "at least one feature"),
         ("kmeans", "novels", {}, "holds free text"),
-        ("cart", "cars", {}, "Choose a target"),
-        ("cart", "penguins", {"target": "body_mass_g"}, "holds amounts"),
+        ("c45", "cars", {}, "Choose one as the target"),
+        ("c45", "penguins", {"target": "body_mass_g"}, "holds amounts"),
         ("cart", "iris", {"features": ("species",)}, "both a feature and the target"),
         ("cart", "iris", {"missing": "keep"}, "cannot work with gaps"),
         ("cart", "play_tennis", {"testing": Testing("folds", folds=20)}, "cannot fill 20 folds"),

@@ -120,7 +120,9 @@ def test_chaid_splits_every_node_on_its_lowest_adjusted_p():
             counts, present = inquiry.divide(at).tallies, len(set(inquiry.values(feature)))
             ways = bonferroni(present, len(counts), bool(result.problem.features[feature].edges))
             adjusted.append(ways * chi2_contingency(counts[:, counts.any(axis=0)], correction=False).pvalue)
-        assert np.exp(-last.tree.questions.merits[last.tree.asks[node]]) == pytest.approx(min(adjusted), rel=1e-9, abs=0)
+        assert np.exp(-last.tree.questions.merits[last.tree.asks[node]]) == pytest.approx(
+            min(adjusted), rel=1e-9, abs=0
+        )
         assert min(adjusted) <= 0.05
 
 

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints, Mask, places_in_groups, run_starts, stretches
-from workbench.core.trees.impurity import Curve
 from workbench.core.trees.rules import SLACK, Training, sizes_of
 
 CLOSE = 1e-5
@@ -37,6 +36,7 @@ class Level:
         self.units = np.ones(self.count) if self.classes else self.rules.impurity.of(tallies)
         if not self.classes:
             self.y = (y - np.append(tallies[:, 1], 0)[places]) / np.append(np.sqrt(self.units), 1)[places]
+            self.y -= (np.bincount(places, self.y) / np.maximum(np.bincount(places), 1))[places]  # the mean was rounded
         rounding = 1e-13 if self.classes and weights is None else 1e-11
         self.tolerance = 1e-8 + self.sizes * (SLACK if self.rules.is_c45 else rounding)  # for purities
 
@@ -60,6 +60,19 @@ class Level:
         return np.array([np.bincount(cells, weights, count), np.bincount(cells, amounts, count)])
 
     @cached_property
+    def sides(self) -> tuple[Ints, Ints, Mask]:
+        """By position: the whole rows on either side of a threshold after it, and whether the rules forbid that."""
+        on_left = np.arange(1, self.ends[-1] + 1) - self.starts[self.node_at]
+        on_right, least = self.lengths[self.node_at] - on_left, np.maximum(self.least_sides(self.sizes), 0.5)
+        return on_left, on_right, np.minimum(on_left, on_right) < least[self.node_at]
+
+    @cached_property
+    def balances(self) -> tuple[Floats, Floats]:
+        """A node's amounts add up to 0, so a threshold's purity is a line in the square of the sum on its left."""
+        on_left, on_right, is_barred = self.sides
+        return 1 / on_left + 1 / np.maximum(on_right, 1), np.where(is_barred, -np.inf, 0)
+
+    @cached_property
     def moves(self) -> "Moves":
         return Moves(self)
 
@@ -77,13 +90,8 @@ class Moves:
         increase = np.diff(impurity.terms(np.arange(groups.max() + 1)))
         self.left_change, self.right_change = increase[moved], -increase[totals - moved - 1]
         self.node_terms, self.node_purity = impurity.summed_terms(counts.T), impurity.purity(counts.T)
-        self.on_left = np.arange(1, len(totals) + 1) - level.starts[level.node_at]
-        on_right = level.lengths[level.node_at] - self.on_left
-        left: Curve = impurity.curve(self.on_left)
-        right: Curve = impurity.curve(on_right)
-        self.of_left, self.of_right, self.offset = left[0], right[0], left[1] + right[1]
-        least = np.maximum(level.least_sides(level.sizes), 0.5)
-        self.offset[np.minimum(self.on_left, on_right) < least[level.node_at]] = -np.inf
+        (self.of_left, left), (self.of_right, right) = map(impurity.curve, level.sides[:2])
+        self.offset = np.where(level.sides[2], -np.inf, left + right)
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,11 +193,8 @@ class SortedColumn:
             is_first = np.append(True, ranks[1:] != ranks[:-1])
             is_first[level.starts] = True
             firsts = np.flatnonzero(is_first)
-            if len(firsts) == len(entries) and not level.classes and level.weights is None:
-                nodes, sums = level.node_at, np.array([np.ones(len(entries)), level.y.take(entries)])
-            else:
-                nodes, ranks = level.node_at[firsts], ranks[firsts]
-                sums = level.sums(np.cumsum(is_first) - 1, len(firsts), entries)
+            nodes, ranks = level.node_at[firsts], ranks[firsts]
+            sums = level.sums(np.cumsum(is_first) - 1, len(firsts), entries)
         is_gap = ranks == width - 1
         if self.has_gaps:
             sums[:, is_gap] = 0

@@ -39,8 +39,8 @@ class Cuts:
 
 
 def cuts_of(level: Level, column: SortedColumn) -> Cuts:
-    are_whole_classes = level.classes and level.weights is None and not column.has_gaps
-    cuts = (_row_by_row if are_whole_classes and not column.has_few_values(level) else _by_value)(level, column)
+    are_whole = level.weights is None and not column.has_gaps
+    cuts = (_row_by_row if are_whole and not column.has_few_values(level) else _by_value)(level, column)
     if level.rules.is_c45 and column.has_close_values:
         _skip_close_values(cuts, column)
     return cuts
@@ -56,16 +56,13 @@ def _skip_close_values(cuts: Cuts, column: SortedColumn) -> None:
 
 
 def _row_by_row(level: Level, column: SortedColumn) -> Cuts:
-    moves, entries = level.moves, column.entries().astype(np.intp)
-    by_class = np.argsort(level.y.take(entries), kind="stable")
-    left, right = np.empty((2, len(entries)), np.int64)
-    left[by_class], right[by_class] = moves.left_change, moves.right_change
-    # Each node's running sums start afresh.
-    left[level.starts[1:]] -= moves.node_terms[:-1]
-    right[level.starts] += moves.node_terms
-    purities = moves.of_left(np.cumsum(left, out=left))
-    purities += moves.of_right(np.cumsum(right, out=right))
-    purities += moves.offset
+    entries = column.entries().astype(np.intp)
+    if level.classes:
+        purities, uncut = _class_purities(level, level.y.take(entries)), level.moves.node_purity
+    else:
+        purities, uncut = np.square(np.cumsum(level.y.take(entries))), np.zeros(level.count)
+        purities *= level.balances[0]
+        purities += level.balances[1]
     if column.has_repeats:
         ranks = column.ranks_of(level, entries)
         np.putmask(purities[:-1], ranks[:-1] == ranks[1:], -np.inf)
@@ -73,7 +70,20 @@ def _row_by_row(level: Level, column: SortedColumn) -> Cuts:
     def ranks_at(places: Ints) -> Array:
         return column.ranks_of(level, entries[places])
 
-    return Cuts(purities, moves.on_left, ranks_at, level.starts, level.lengths, level.sizes, moves.node_purity)
+    return Cuts(purities, level.sides[0], ranks_at, level.starts, level.lengths, level.sizes, uncut)
+
+
+def _class_purities(level: Level, classes: Array) -> Floats:
+    moves, by_class = level.moves, np.argsort(classes, kind="stable")
+    left, right = np.empty((2, len(classes)), np.int64)
+    left[by_class], right[by_class] = moves.left_change, moves.right_change
+    # Each node's running sums start afresh.
+    left[level.starts[1:]] -= moves.node_terms[:-1]
+    right[level.starts] += moves.node_terms
+    purities = moves.of_left(np.cumsum(left, out=left))
+    purities += moves.of_right(np.cumsum(right, out=right))
+    purities += moves.offset
+    return purities
 
 
 def _by_value(level: Level, column: SortedColumn) -> Cuts:
