@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 from tests.helpers import AWKWARD, CASES, awkward_points, blobs, execute, read, recipe, run, sample, table
 from workbench.core.errors import Refusal, TooManyRows
-from workbench.core.offers import CentreEdit
+from workbench.core.offers.clusters import CentreEdit
 from workbench.workspace.results import summarise
 
 GOALS = [

@@ -8,7 +8,8 @@ import pytest
 from tests.helpers import execute
 from tests.methods.contract import AWKWARD_DATA, contract_recipe, ordinary_data
 from workbench.core.errors import Cancelled, Refusal
-from workbench.core.offers import Clustering, Predicting
+from workbench.core.offers.clusters import Clustering
+from workbench.core.offers.general import Predicting
 from workbench.core.progress import Progress
 from workbench.methods import METHODS
 from workbench.ui.panes.narration import typeset

@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 
 from tests.helpers import CASES, blobs, execute, read, run, sample, table
 from workbench.core.errors import Refusal
-from workbench.core.offers import CentreEdit
+from workbench.core.offers.clusters import CentreEdit
 from workbench.workspace.results import summarise
 
 

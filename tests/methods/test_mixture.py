@@ -6,7 +6,7 @@ import pytest
 from sklearn.mixture import GaussianMixture
 
 from tests.helpers import AWKWARD, CASES, awkward_points, blobs, execute, read, run, sample, table
-from workbench.core.offers import CentreEdit
+from workbench.core.offers.clusters import CentreEdit
 from workbench.workspace.results import summarise
 
 SHAPES = {"full": "full", "diagonal": "diag", "spherical": "spherical"}

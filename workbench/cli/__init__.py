@@ -11,7 +11,7 @@ from itertools import product
 from workbench.cli.parsers import describe_parser, run_parser, window_parser
 from workbench.cli.recipes import data_of, read_options, recipe_of, source_of, sweep_of, watched
 from workbench.core.errors import Refusal, TooManyRows
-from workbench.core.offers import Growing
+from workbench.core.offers.trees import Growing
 from workbench.core.reading import Unclear
 from workbench.core.wording import listing
 from workbench.workspace.dot import export_dot
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments and arguments[0] in _COMMANDS:
             parser, command = _COMMANDS[arguments[0]]
-            print(json.dumps(command(parser().parse_args(arguments[1:])), indent=2, allow_nan=False))
+            print(json.dumps(command(parser().parse_intermixed_args(arguments[1:])), indent=2, allow_nan=False))
             return 0
         return _window(window_parser().parse_args(arguments))
     except Unclear as unclear:

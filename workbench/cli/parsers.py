@@ -50,7 +50,7 @@ def run_parser() -> Parser:
     )
     add = parser.add_argument
     add("method", metavar="METHOD", type=str.lower, choices=METHODS, help=", ".join(METHODS))
-    add("data", metavar="DATA", help=DATA_HELP)
+    add("data", metavar="DATA", nargs="?", help=f"{DATA_HELP}; a demonstration needs none")
     add("--features", type=listed, metavar="A,B", help="the columns to use")
     add("--target", metavar="COLUMN", help="what is predicted, or what clusters are compared with")
     add(
@@ -68,6 +68,8 @@ def run_parser() -> Parser:
     )
     add("--one-hot", action="store_true", help="one-hot encode categories for a tree too")
     add("--discretize", metavar="HOW:N", help="cut numeric features into N bins: width:5 or frequency:5")
+    add("--pieces", metavar="KIND", help="of texts: words, shared-words, ngrams:2 or spectrum:5")
+    add("--thin", type=thinning, metavar="CLASS:SHARE", help="train on only a share of one class, such as Gentoo:0.1")
     add("--test", metavar="SCHEME", help="none, holdout:0.25, folds:10, loo, or a file of test rows")
     add("--sample", type=positive_number, metavar="N", help="use only N rows, drawn at random")
     add("--sweep", type=sweep, metavar="NAME=LOW:HIGH", help="also try a range of one parameter, and suggest a value")
@@ -132,6 +134,13 @@ def sweep(text: str) -> tuple[str, float, float]:
     name, _, ends = text.partition("=")
     low, high = map(float, ends.split(":"))
     return parameter_name(name), low, high
+
+
+def thinning(text: str) -> tuple[str, float]:
+    name, _, share = text.rpartition(":")
+    if not 0 <= float(share) <= 1:
+        raise ValueError
+    return name.strip(), float(share)
 
 
 def parameter_name(text: str) -> str:

@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from workbench.cli.parsers import parameter_name
 from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal
-from workbench.core.method import Task
+from workbench.core.method import Takes, Task
+from workbench.core.pieces import Pieces
 from workbench.core.progress import Progress
 from workbench.core.reading import ReadOptions
 from workbench.core.wording import quoted
@@ -19,6 +20,8 @@ from workbench.data.binning import Binning
 from workbench.data.generators import Generated
 from workbench.data.joining import with_test_file
 from workbench.data.loading import Source, find_source, load
+from workbench.data.painting import Painting
+from workbench.data.roles import classes_of
 from workbench.data.testing import Testing
 from workbench.methods import METHODS
 from workbench.workspace.cluster_sweep import SWEPT, ClusterSweep, has_k
@@ -77,12 +80,16 @@ def recipe_of(arguments: Namespace) -> Recipe:
     parameters = method.defaults.changed(given)
     if arguments.seed < 0:
         raise Refusal("--seed must be 0 or more.")
-    if arguments.task == "regress" and method.task is not Task.PREDICT:
+    if arguments.task == "regress" and method.task not in (Task.PREDICT, Task.REGRESS):
         raise Refusal(f"{method.name} does not predict amounts.")
+    if arguments.task == "classify" and method.task is Task.REGRESS:
+        raise Refusal(f"{method.name} does not predict classes.")
+    if not arguments.data and method.takes is not Takes.NOTHING:
+        raise Refusal(f"{method.name} needs DATA. See workbench run --help.")
     if arguments.test and arguments.test.lower() != "none" and method.task is Task.CLUSTER:
         raise Refusal(f"{method.name} predicts nothing, so --test does not apply.")
 
-    data = data_of(arguments)
+    data = data_of(arguments) if arguments.data else Painting().dataset(Progress())
     features = (
         None
         if arguments.features is None
@@ -101,12 +108,18 @@ def recipe_of(arguments: Namespace) -> Recipe:
         one_hot=arguments.one_hot,
         binning=_binning(arguments.discretize) if arguments.discretize else None,
         sample=arguments.sample,
+        pieces=_pieces(arguments.pieces) if arguments.pieces else None,
+        thinning=arguments.thin,
         task=arguments.task,
     )
     if arguments.task == "regress" and preparation.target and not preparation.predicts_amounts(data, method.task):
         raise Refusal(
             f"{quoted(preparation.target)} holds labels, so it cannot be regressed on. Choose another target."
         )
+    if arguments.thin and not (
+        preparation.target and arguments.thin[0] in classes_of(data.column(preparation.target))[1]
+    ):
+        raise Refusal(f"--thin needs a class of the target, and {quoted(arguments.thin[0])} is none.")
     if arguments.test:
         preparation = replace(preparation, testing=_testing(arguments.test))
         if preparation.testing.scheme == "own":
@@ -124,6 +137,11 @@ def sweep_of(recipe: Recipe, name: str, low: float, high: float) -> Callable[[Ru
         raise Refusal("Of a clustering’s parameters only k can be swept, as in --sweep k=1:10.")
     ends = spread_over(recipe.parameters, name, low, high)
     return partial(ClusterSweep, values=range(int(ends[0]), int(ends[-1]) + 1))
+
+
+def _pieces(text: str) -> Pieces:
+    kind, _, length = text.lower().partition(":")
+    return Pieces(kind, int(length) if length.isdecimal() else 0) if length else Pieces.of_kind(kind)
 
 
 def _binning(text: str) -> Binning:

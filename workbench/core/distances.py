@@ -1,8 +1,9 @@
 """How far apart rows are. Every method that can use more than one distance takes it from here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +11,13 @@ from workbench.core.arrays import Array, Floats, Ints, blocks, middle_row, squar
 from workbench.core.errors import TooManyRows
 from workbench.core.parallel import stream
 from workbench.core.parameters import Outline, Setting
-from workbench.core.problem import Problem
+from workbench.core.problem import Inputs, Problem
 from workbench.core.progress import Progress
+from workbench.core.vectors import Vectors
 from workbench.core.wording import listing
 
 Rows = Ints | slice
+Transform = Callable[[Any], tuple[Any, Floats | None]]
 
 MOST_ROWS_IN_A_TABLE = 25_000
 CELLS_PER_BLOCK = 2**18
@@ -33,13 +36,16 @@ DISTANCE = Setting(
         "correlation": "Correlation",
         "gower": "Gower",
         "given": "Given table",
+        "text": "1 − similarity",
     },
 )
 _FEWEST_FEATURES = {"cosine": 2, "correlation": 3}
 
 
 def distance_conflicts(name: str, outline: Outline) -> Iterator[str]:
-    if outline.is_distances and name != "given":
+    if outline.is_text != (name == "text"):
+        yield "Texts, and only texts, are compared by their pieces."
+    elif outline.is_distances and name != "given":
         yield "A table of distances brings its own distance."
     elif name == "given" and not outline.is_distances:
         yield "Given distances need a table of them."
@@ -61,8 +67,9 @@ class Distances:
 
     name: str
     points: Floats  # the transformed rows, or the table itself
-    # Where some rows have no direction: 0 for the others, and for those a number that only equal rows share.
-    flat: Ints | None = None
+    # Where some rows have no direction: infinity for the others, and for those a number that only equal rows share.
+    flat: Floats | None = None
+    transform: Transform | None = None
 
     @classmethod
     def of(cls, problem: Problem, name: str, rows: Ints | None = None) -> "Distances":
@@ -70,14 +77,22 @@ class Distances:
         if name == "given":
             assert problem.distances is not None
             return cls(name, problem.distances if rows is None else problem.distances[np.ix_(rows, rows)])
-        x = (problem.train.x if rows is None else problem.train.x[rows]).astype(np.float64, copy=False)
-        if name == "gower":
-            return cls(name, (x - middle_row(x)) * _gower_weights(problem))
+        inputs = problem.inputs[0] if rows is None else problem.inputs[0][rows]
+        if isinstance(inputs, Vectors):
+            return TextDistances(name, np.empty(0)).like(inputs)
+        transform: Transform = partial(_shifted, middle_row(inputs), _gower_weights(problem) if name == "gower" else 1)
         if name in _FEWEST_FEATURES:
             # Scaling leaves a row of column means a little off zero, and that rounding is no direction.
             noise = 1e-13 * max(abs(feature.offset / feature.scale) for feature in problem.features)
-            return cls(name, *_directions(x, name == "correlation", noise))
-        return cls(name, x - middle_row(x) if x.shape[1] > MOST_COLUMNS_SUBTRACTED else x)
+            transform = partial(_directions, centred=name == "correlation", noise=noise)
+        elif name != "gower" and inputs.shape[1] <= MOST_COLUMNS_SUBTRACTED:
+            transform = _as_they_are
+        return cls(name, np.empty(0), None, transform).like(inputs)
+
+    def like(self, rows: Inputs) -> "Distances":
+        """For other rows of the same kind."""
+        points, flat = (self.transform or _as_they_are)(np.asarray(rows, np.float64))
+        return replace(self, points=points, flat=flat)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -109,7 +124,7 @@ class Distances:
     def among(self, rows: Ints) -> "Distances":
         if self.name == "given":
             return replace(self, points=self.points[np.ix_(rows, rows)])
-        return Distances(self.name, self.points.take(rows, axis=0), None if self.flat is None else self.flat[rows])
+        return replace(self, points=self.points.take(rows, axis=0), flat=None if self.flat is None else self.flat[rows])
 
     def blocks(self, rows: int, others: int) -> list[slice]:
         """Parts of the rows that are each a moment's work to measure against so many others."""
@@ -118,25 +133,28 @@ class Distances:
             return blocks(rows, max(CELLS_PER_BLOCK // others, min(columns // 4, 64, 2**22 // others)))
         return blocks(rows, min(CELLS_PER_BLOCK, 2**24 // columns) // others)
 
-    def between(self, rows: Rows, others: Rows = slice(None), out: Floats | None = None) -> Array:
-        """A table, (rows, others)."""
+    def between(
+        self, rows: Rows, others: Rows = slice(None), out: Floats | None = None, to: "Distances | None" = None
+    ) -> Array:
+        """A table, (rows, others). The others may be of another set."""
         from scipy.spatial.distance import cdist
 
-        first = self.points[rows]
+        first, to = self.points[rows], self if to is None else to
         if self.name == "given":
             return np.positive(first[:, others], out=out)
-        second = self.points[others]
+        second = to.points[others]
         if self.power == 1:
             table = cdist(first, second, "cityblock", out=out)
         elif first.shape[1] <= MOST_COLUMNS_SUBTRACTED:
             table = cdist(first, second, "sqeuclidean" if self.is_angle else "euclidean", out=out)
         else:
-            table = _squares_by_product(first, second, self._squared_norms[others], out)
+            table = _squares_by_product(first, second, to._squared_norms[others], out)
             table = table if self.is_angle else np.sqrt(table, out=table)
         if self.is_angle:
             table /= 2
-        if self.flat is not None:
-            table[self.flat[rows, None] != self.flat[others]] = 1
+        if self.flat is not None or to.flat is not None:
+            own, other = (np.full(len(each), np.inf) if each.flat is None else each.flat for each in (self, to))
+            table[own[rows, None] != other[others]] = 1
         return table
 
     def paired(self, rows: Ints, others: Ints) -> Floats:
@@ -166,13 +184,55 @@ class Distances:
     def notes(self, problem: Problem) -> tuple[str, ...]:
         if self.flat is None:
             return ()
-        flat = problem.train.rows[self.flat > 0]
+        flat = problem.train.rows[np.isfinite(self.flat)]
         names = listing([problem.data.row_name(row) for row in flat[:4]] + [""] * len(flat[4:]), 5)
         fault = "only zeros" if self.name == "cosine" else "the same value in every feature"
         return (
             f"The {self.name} distance is undefined for {names}, with {fault}."
             " Such a row is taken to be at distance 1 from every row that differs from it.",
         )
+
+
+@dataclass(frozen=True, eq=False)
+class TextDistances(Distances):
+    """1 minus the normalised kernel. The points are only fingerprints, which equal vectors share."""
+
+    vectors: Any = None
+
+    def like(self, rows: Inputs) -> "TextDistances":
+        assert isinstance(rows, Vectors)
+        vectors = rows.normalised()
+        prints = vectors.values @ np.random.default_rng(0).standard_normal(vectors.values.shape[1])
+        return replace(self, points=prints.round(12)[:, None], vectors=vectors)
+
+    @property
+    def is_norm(self) -> bool:
+        return False
+
+    def among(self, rows: Ints) -> "TextDistances":
+        return replace(self, points=self.points[rows], vectors=self.vectors[rows])
+
+    def between(
+        self, rows: Rows, others: Rows = slice(None), out: Floats | None = None, to: Distances | None = None
+    ) -> Array:
+        to = self if to is None else to
+        assert isinstance(to, TextDistances)
+        is_all = isinstance(others, slice) and others == slice(None)
+        table = np.subtract(1, self.vectors[rows].dots(to.vectors if is_all else to.vectors[others]), out=out)
+        table[(table < 1e-12) | ((self.vectors.squares[rows, None] == 0) & (to.vectors.squares[others] == 0))] = 0
+        return table
+
+    def paired(self, rows: Ints, others: Ints) -> Floats:
+        apart = 1 - self.vectors.values[rows].multiply(self.vectors.values[others]).sum(axis=1)
+        return np.where(self.points[rows, 0] == self.points[others, 0], 0, apart.clip(0))
+
+
+def _as_they_are(x: Floats) -> tuple[Floats, None]:
+    return x, None
+
+
+def _shifted(origin: Floats, weights: Floats | int, x: Floats) -> tuple[Floats, None]:
+    return (x - origin) * weights, None
 
 
 def _squares_by_product(first: Floats, second: Floats, second_norms: Floats, out: Floats | None) -> Floats:
@@ -196,7 +256,7 @@ def _gower_weights(problem: Problem) -> Floats:
     return weights
 
 
-def _directions(x: Floats, centred: bool, noise: float) -> tuple[Floats, Ints | None]:
+def _directions(x: Floats, centred: bool, noise: float) -> tuple[Floats, Floats | None]:
     points = x - x[:, :1] if centred else x  # first, so that equal values leave exact zeros
     largest = np.abs(points).max(axis=1)
     is_flat = largest <= noise
@@ -204,8 +264,4 @@ def _directions(x: Floats, centred: bool, noise: float) -> tuple[Floats, Ints | 
     points = np.rint(points / np.where(is_flat, np.inf, largest)[:, None] * 2.0**44)
     points = points - points.mean(axis=1, keepdims=True) if centred else points
     points /= np.where(is_flat, np.inf, np.sqrt(squared_norms(points)))[:, None]
-    if not is_flat.any():
-        return points, None
-    flat = np.zeros(len(x), np.intp)
-    flat[is_flat] = 1 + np.unique(x[is_flat, 0], return_inverse=True)[1]
-    return points, flat
+    return points, np.where(is_flat, x[:, 0], np.inf) if is_flat.any() else None

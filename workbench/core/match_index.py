@@ -111,9 +111,11 @@ class MatchIndex:
             groups[in_tile].max(axis=1, out=peaks[in_tile])
 
         # Any `count` rows give a score that the answer must reach; those with the best bounds give a high one.
-        if count == 1:
-            best_group = peaks.argmax(axis=0)
-            likely = best_group * GROUP + groups[best_group, :, each].argmax(axis=1)
+        if 2 * count * GROUP <= len(self._rows):
+            best_groups = (
+                peaks.argmax(axis=0)[None] if count == 1 else np.argpartition(peaks, -count, axis=0)[-count:]
+            ).T
+            likely = (best_groups * GROUP + groups[best_groups, :, each[:, None]].argmax(axis=2)).ravel()
         else:
             likely = np.argpartition(bounds, -count, axis=0)[-count:].T.ravel()
         reached = self._merits(queries, np.repeat(each, count), likely, progress).reshape(-1, count).min(axis=1)
@@ -133,15 +135,15 @@ class MatchIndex:
             return merits * _inverse_lengths(squared_norms(queries))[:, None]
         return np.sqrt(np.abs(merits)) if self._similarity == "euclidean" else merits
 
-    def best_of_each(self, queries: Array, progress: Progress) -> Iterator[tuple[slice, Ints]]:
-        """Every query's best row, a block at a time as they are found."""
-        size = max(1, min(QUERIES_PER_BLOCK, BOUNDS_PER_BLOCK // len(self._sketches)))
+    def best_of_each(self, queries: Array, count: int, progress: Progress) -> Iterator[tuple[slice, Ints, Floats]]:
+        """As from `search`, a block at a time as they are found."""
+        size = max(1, min(QUERIES_PER_BLOCK, BOUNDS_PER_BLOCK // len(self._sketches), len(queries)))
         own = threading.local()  # fresh memory for every block would cost as much as the product
 
-        def search(block: slice) -> tuple[slice, Ints]:
+        def search(block: slice) -> tuple[slice, Ints, Floats]:
             if not hasattr(own, "scratch"):
                 own.scratch = np.empty(len(self._sketches) * size, np.float32)
-            return block, self.search(queries[block], 1, progress, own.scratch)[0][:, 0]
+            return block, *self.search(queries[block], count, progress, own.scratch)
 
         return stream(search, blocks(len(queries), size), progress)
 

@@ -57,8 +57,9 @@ class Step(ABC):
 
 
 class Task(Enum):
-    CLUSTER = auto()
+    CLUSTER = auto()  # or anything else that needs no target
     CLASSIFY = auto()
+    REGRESS = auto()
     PREDICT = auto()  # classes or amounts, whichever the target holds
 
 
@@ -67,6 +68,7 @@ class Takes(Enum):
     COLUMNS = auto()  # numbers and categories as they are
     CATEGORIES = auto()  # numbers are cut into bins
     IMAGES = auto()
+    NOTHING = auto()  # a demonstration, which makes what it needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,4 +84,5 @@ class Method:
     sample: str  # offered when the data does not fit
     # Where the window starts from other values than the defaults, for a first picture that can be read.
     opening: Mapping[str, object] = field(default_factory=dict)
+    reads_text: bool = False
     keeps_gaps: bool = False  # whether it works with them, as NaN, and does so by default

@@ -23,6 +23,7 @@ class Setting:
     slider: int | None = None
     # The range that a sweep of it tries at first, where its limits are too wide.
     sweep: tuple[float, float] | None = None
+    is_swept: bool = True
     # What None is called, for a parameter that may be left open.
     unset: str | None = None
     rare: bool = False
@@ -52,6 +53,7 @@ class Outline:
     features: int
     is_distances: bool
     has_amounts: bool  # to predict, rather than classes
+    is_text: bool
 
 
 class Parameters(BaseModel):

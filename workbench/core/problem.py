@@ -2,10 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints, frozen
 from workbench.core.dataset import Dataset, spell_date
+from workbench.core.pieces import Corpus
+from workbench.core.vectors import Vectors
 from workbench.core.wording import listing, number
+
+Inputs = Array | Vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +86,8 @@ class Problem:
     # Between the training rows, where the data gives them. The features are then a map drawn from these.
     distances: Floats | None = None
     amount: Feature | None = None  # the target, where it is an amount to predict
+    # Of the training rows and then the test rows, where they are texts. The features are then a map of them, too.
+    corpus: Corpus | None = None
 
     @property
     def rows(self) -> int:
@@ -90,6 +100,30 @@ class Problem:
             "Means need coordinates, so this ran on the map drawn from the distances, not on the distances themselves."
         )
         return () if self.distances is None else (note,)
+
+    @property
+    def is_mapped(self) -> bool:
+        return self.distances is not None or self.corpus is not None
+
+    @cached_property
+    def inputs(self) -> tuple[Inputs, Inputs]:
+        """What a method that can read texts is given, for training and for testing."""
+        if not self.corpus:
+            return self.train.x, self.test.x
+        return self.corpus.vectors[: len(self.train)], self.corpus.vectors[len(self.train) :]
+
+    @property
+    def is_of_whole_images(self) -> bool:
+        data = self.data
+        return 0 < data.pixels == len(self.features) and self.features[-1].name == data.columns[data.pixels - 1].name
+
+    @cached_property
+    def units(self) -> Floats:
+        """The features' offsets and scales."""
+        return np.array([(feature.offset, feature.scale) for feature in self.features]).T
+
+    def spell_answer(self, value: Any) -> str:
+        return self.classes[value] if self.classes else self.spell_amount(value)
 
     def name(self, row: int) -> str:
         """Of a training row."""

@@ -63,6 +63,10 @@ def percent(share: float, decimals: int = 1) -> str:
     return f"{min(share, 1 - 10.0 ** -(decimals + 2)) if share < 1 else share:.{decimals}%}"
 
 
+def tex_percent(share: float, decimals: int = 1) -> str:
+    return percent(share, decimals).replace("%", r"\%")
+
+
 def listing(items: Sequence[str], most: int = 6, joint: str = "and") -> str:
     shown = list(items) if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"]
     return f"{', '.join(shown[:-1])} {joint} {shown[-1]}" if len(shown) > 1 else "".join(shown)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from typing import Literal
 
@@ -13,6 +14,7 @@ from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.errors import Refusal, Unfit
 from workbench.core.method import Method, Takes, Task
 from workbench.core.parallel import gather
+from workbench.core.pieces import Corpus, Pieces
 from workbench.core.problem import Feature, Part, Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import ROWS, listing, quoted
@@ -40,12 +42,19 @@ class Preparation:
     one_hot: bool = False  # methods that measure distances always get it
     binning: Binning | None = None
     testing: Testing = field(default_factory=Testing)
+    pieces: Pieces | None = None  # of texts; None goes by what they look like
+    thinning: tuple[str, float] | None = None  # a class, and the share of its training rows that is kept
     sample: int | None = None  # at most so many rows, drawn at random
     task: Literal["classify", "regress"] | None = None  # for a target of numbers; None goes by what they look like
 
+    def is_of_text(self, data: Dataset) -> bool:
+        return bool(self.features) and all(data.column(name).holds_sentences for name in self.features)
+
     def predicts_amounts(self, data: Dataset, task: Task) -> bool:
-        if task is not Task.PREDICT or self.target is None or data.column(self.target).coded:
+        if task in (Task.CLUSTER, Task.CLASSIFY) or self.target is None or data.column(self.target).coded:
             return False
+        if task is Task.REGRESS:
+            return True
         return self.task == "regress" if self.task else not data.column(self.target).holds_classes
 
 
@@ -56,13 +65,14 @@ class Preparer:
         task, takes = method.task, method.takes
         self._data, self._choices, self._takes, self._progress = data, choices, takes, progress
         self._seed, self._keeps_gaps = seed, method.keeps_gaps
+        self._is_text = method.reads_text and choices.is_of_text(data)
         self._testing = choices.testing if task is not Task.CLUSTER else Testing("none")
         self._one_hot = choices.one_hot or takes is Takes.DISTANCES
         self._notes: list[str] = []
         progress.report("Preparing the data")
-        if not data.rows:
+        if not data.rows and takes is not Takes.NOTHING:
             raise Refusal("There are no points yet. Paint some.")
-        self._columns = self._feature_columns()
+        self._columns = self._feature_columns() if takes is not Takes.NOTHING else []
         self._binning = choices.binning
         if takes is Takes.CATEGORIES and not choices.binning and not all(column.coded for column in self._columns):
             self._binning = AUTOMATIC_BINS
@@ -78,6 +88,9 @@ class Preparer:
 
     def problem(self) -> Problem:
         """Under cross-validation the model on show is trained on every row."""
+        if self._takes is Takes.NOTHING:
+            nothing = Part(self._rows[:0], np.empty((0, 0)), self._rows[:0])
+            return Problem(self._data, (), nothing, nothing)
         return self._encode(self._rows, self._held())
 
     def _held(self) -> Mask:
@@ -122,11 +135,13 @@ class Preparer:
         chosen = [data.column(name) for name in choices.features]
         if not chosen:
             raise Refusal("Choose at least one feature.")
+        if self._is_text:
+            return chosen
         columns = [column for column in chosen if not column.holds_sentences]
         if sentences := listing([quoted(column.name) for column in chosen if column.holds_sentences]):
             if not columns:
                 raise Unfit(f"This method needs numbers or categories, and {sentences} holds free text.")
-            self._notes.append(f"Left out {sentences}: this method cannot use free text.")
+            self._notes.append(f"Left out {sentences}: free text cannot be used beside other features.")
         for column in columns:
             if self._one_hot and len(column.levels) > MOST_ONE_HOT_CATEGORIES:
                 raise Refusal(
@@ -151,6 +166,10 @@ class Preparer:
         if self._amounts:
             return -self._amounts.gaps().astype(np.int32), ()
         column = self._data.column(self._choices.target)
+        if task is Task.REGRESS:
+            raise Unfit(
+                f"This method predicts an amount, and {quoted(column.name)} holds labels. Choose a target of numbers."
+            )
         if not (column.coded or self._choices.task == "classify" or column.holds_classes):
             if task is Task.CLASSIFY:
                 raise Unfit(
@@ -190,7 +209,7 @@ class Preparer:
             usable &= ~gappy
         if gaps:
             self._notes.append(f"{_DONE_WITH_GAPS.get(missing, 'Filled in')} {ROWS.count(gaps)} with gaps.")
-        if not usable.any():
+        if not usable.any() and self._columns:
             raise Refusal("Every row has a gap. Fill the gaps, or leave out the columns that have them.")
         return np.flatnonzero(usable), gappy, int(offered - np.count_nonzero(usable))
 
@@ -202,7 +221,31 @@ class Preparer:
             self._rows = np.concatenate([np.sort(drawn), self._rows[is_test]])
             self._notes.append(f"A random sample of {size:,} of the {self._data.noun.count(len(pool))} is used.")
 
+    @cached_property
+    def _survives_thinning(self) -> Mask:
+        """A lower share keeps a part of the rows that a higher one keeps."""
+        assert self._choices.thinning
+        name, share = self._choices.thinning
+        members = np.random.default_rng([self._seed, 3]).permutation(
+            np.flatnonzero(self._y == self._classes.index(name))
+        )
+        survives = np.ones(self._data.rows, bool)
+        survives[members[max(1, round(share * len(members))) :]] = False
+        self._notes.append(f"Class {quoted(name)} is thinned to {share:.0%} for training.")
+        return survives
+
+    @cached_property
+    def _texts(self) -> tuple[Corpus, Floats]:
+        """Counting pieces learns nothing from the rows, so all splits share it. The map is only for drawing."""
+        cells = zip(*(column.cells(slice(None)) for column in self._columns), strict=True)
+        texts = [" ".join(parts) for parts in cells]
+        corpus = Corpus.of(texts, self._rows, self._choices.pieces or Pieces.suiting(texts), self._progress)
+        return corpus, corpus.drawn_as_a_map()
+
     def _encode(self, rows: Ints, held: Mask) -> Problem:
+        if self._choices.thinning and self._choices.thinning[0] in self._classes:
+            kept = held | self._survives_thinning[rows]
+            rows, held = rows[kept], held[kept]
         rows = np.concatenate([rows[~held], rows[held]])
         training = int(np.count_nonzero(~held))
         # Rows that are simply the first ones need no copy.
@@ -214,17 +257,21 @@ class Preparer:
         fills = choices.missing != "keep"
         encoder = Encoder(picked, training, choices.scale, self._one_hot, fills, classes, self._binning, self._progress)
         distances, notes = self._given_distances(rows), self._notes
-        if distances is None:
-            features, x = self._matrix(encoder, len(rows))
+        corpus = None
+        if self._is_text:
+            places = np.searchsorted(self._rows, rows)
+            corpus, x = self._texts[0].among(places), self._texts[1][places]
+        elif distances is not None:
+            x, notes = classical_scaling(distances), [*notes, "The rows are placed on a map by classical scaling."]
         else:
-            x = classical_scaling(distances)
+            features, x = self._matrix(encoder, len(rows))
+        if corpus or distances is not None:
             features = tuple(Feature(f"Map direction {at + 1}") for at in range(x.shape[1]))
-            notes = [*notes, "The rows are placed on a map by classical scaling."]
         train, test = (Part(rows[part], x[part], y[part]) for part in (slice(training), slice(training, None)))
         return Problem(
             self._data, features, train, test, choices.target, self._classes, tuple(notes),
             int(self._gappy[rows].sum()) * fills, self._dropped, encoder.edges, distances,
-            Feature(amounts.name, is_date=amounts.kind is Kind.DATE) if amounts else None,
+            Feature(amounts.name, is_date=amounts.kind is Kind.DATE) if amounts else None, corpus,
         )  # fmt: skip
 
     def _given_distances(self, rows: Ints) -> Floats | None:

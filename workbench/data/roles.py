@@ -27,6 +27,8 @@ def default_target(data: Dataset, task: Task) -> str | None:
 
     A method that also predicts amounts takes the last numbers where there are no classes.
     """
+    if task is Task.REGRESS and data.images is None and not data.is_distances:
+        return _likeliest_amount(data)
     if data.starting_target or task is Task.CLUSTER or data.images is not None or data.is_distances:
         return data.starting_target
     first, last = data.columns[0], data.columns[-1]
@@ -46,6 +48,16 @@ def default_target(data: Dataset, task: Task) -> str | None:
         return named[-1].name
     fallback = amounts[-1].name if task is Task.PREDICT and amounts and len(data.columns) > 1 else None
     return next((column.name for column in likeliest_first if column.holds_classes), fallback)
+
+
+def _likeliest_amount(data: Dataset) -> str | None:
+    """Numbers that are named like a target, or else the last of a sample's own features, or else the last numbers."""
+    numbers = [column for column in data.columns if column.kind is Kind.NUMERIC and not column.identifier]
+    ranked = sorted(
+        numbers,
+        key=lambda c: (not c.holds_classes, bool(_TARGET_NAME.fullmatch(c.name)), c.name in data.starting_features),
+    )
+    return ranked[-1].name if ranked and len(data.columns) > 1 else None
 
 
 def _holds_at_most(values: int, column: Column) -> bool:

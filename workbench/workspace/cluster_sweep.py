@@ -7,7 +7,8 @@ import numpy as np
 from workbench.core.arrays import bend
 from workbench.core.cluster_scores import Groups, SilhouetteSample
 from workbench.core.method import Step, Task
-from workbench.core.offers import Clustering, Optimising
+from workbench.core.offers.clusters import Clustering
+from workbench.core.offers.general import Optimising
 from workbench.core.parameters import Parameters
 from workbench.core.progress import Progress
 from workbench.workspace.recipe import Recipe

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from workbench.core.offers import Growing
+from workbench.core.offers.trees import Growing
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.trees.tree import Tree

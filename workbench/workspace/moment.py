@@ -8,8 +8,10 @@ from typing import Literal, TypeVar
 from workbench.core.arrays import Mask, frozen
 from workbench.core.dataset import Dataset
 from workbench.core.method import Step
+from workbench.core.offers.neighbours import Neighbourly
 from workbench.core.parameters import Parameters
 from workbench.core.problem import Problem
+from workbench.core.sketches import Distortion, Stroke
 from workbench.data.preparation import Preparation
 from workbench.workspace.cache import Cache
 from workbench.workspace.run import Run
@@ -44,6 +46,15 @@ class Probe:
 
 
 @dataclass(frozen=True)
+class Sketch:
+    """An image to ask about: what is drawn, or else one of the data's."""
+
+    strokes: tuple[Stroke, ...] | None = None
+    is_normalised: bool = True
+    distortion: Distortion = field(default_factory=Distortion)
+
+
+@dataclass(frozen=True)
 class Lens:
     """Settings that only read a result, and so re-run nothing."""
 
@@ -54,6 +65,9 @@ class Lens:
     probe: Probe | None = None
     folded: frozenset[int] = frozenset()  # nodes of a tree
     typed: tuple[tuple[str, str], ...] | None = None  # a row to predict, by column
+    query: tuple[int, tuple[float, ...]] | None = None  # a step, and the point put to it in place of its own
+    texts: tuple[str, ...] | None = None  # typed, in place of the rows'
+    sketch: Sketch = field(default_factory=Sketch)
     detail: str = "Counts"  # of the scores
     sort: tuple[int, bool] | None = None  # the table's column, and whether it descends
     first_column: int = 0  # about where the summaries of the columns are scrolled to
@@ -101,7 +115,9 @@ class Moment(Sight):
 
     @cached_property
     def step(self) -> Step:
-        return self.run.steps[self.index].read(self.parameters)
+        step, query = self.run.steps[self.index].read(self.parameters), self.lens.query
+        is_asked = query and query[0] == self.index and len(query[1]) == len(self.problem.features)
+        return step.asking(query[1]) if query and is_asked and isinstance(step, Neighbourly) else step
 
     @property
     def is_last(self) -> bool:

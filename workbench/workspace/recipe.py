@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.dataset import Dataset, Kind
 from workbench.core.method import Method, Takes, Task
-from workbench.core.offers import CentreEdit
+from workbench.core.offers.clusters import CentreEdit
 from workbench.core.parameters import Outline, Parameters
 from workbench.core.progress import Progress
 from workbench.data.preparation import Preparation, Preparer, Scale
@@ -44,6 +44,8 @@ class Recipe:
         """Choices that the user made carry over; those still at their defaults follow the new method."""
         own = self.preparation
         chosen_target = own.target if own.target != default_target(self.data, self.method.task) else None
+        if chosen_target and method.task is Task.REGRESS and self.data.column(chosen_target).coded:
+            chosen_target = None
         old, new = (Recipe.default(self.data, each, chosen_target).preparation for each in (self.method, method))
         # Labels that were the target are still worth comparing clusters with.
         target = new.target or (own.target if own.target and self.data.column(own.target).coded else None)
@@ -53,6 +55,7 @@ class Recipe:
             features=tuple(name for name in features if name != target),
             target=target,
             scale=new.scale if own.scale == old.scale else own.scale,
+            thinning=own.thinning if target == own.target and method.task is not Task.CLUSTER else None,
             missing=new.missing if own.missing in (old.missing, "keep") else own.missing,
         )
         return Recipe(self.data, preparation, method, parameters, self.seed)
@@ -83,7 +86,7 @@ class Recipe:
         untouched = own.features == default_features(self.data, task, own.target)
         features = default_features(self.data, task, target) if untouched else own.features
         preparation = replace(
-            own, target=target, task=None, features=tuple(name for name in features if name != target)
+            own, target=target, task=None, thinning=None, features=tuple(name for name in features if name != target)
         )
         return replace(self, preparation=preparation, edits=())
 
@@ -92,8 +95,9 @@ class Recipe:
         features = self.preparation.features
         is_distances = self.data.is_distances and features == default_features(self.data, self.method.task, None)
         binned = self.preparation.binning.bins if self.preparation.binning else 1
+        is_text = self.method.reads_text and self.preparation.is_of_text(self.data)
         count = sum(len(self.data.column(name).levels) or binned for name in features)
-        return Outline(count, is_distances, self.preparation.predicts_amounts(self.data, self.method.task))
+        return Outline(count, is_distances, self.preparation.predicts_amounts(self.data, self.method.task), is_text)
 
     def fitted(self, fixed: Collection[str] = ()) -> "Recipe":
         """With choices that make sense together and for the data. Those that are `fixed` are refused, not changed."""
@@ -109,7 +113,7 @@ class Recipe:
     def problem_key(self) -> tuple[object, ...]:
         """Equal for recipes whose prepared data is the same."""
         seed = self.seed if self.method.task is not Task.CLUSTER or self.preparation.sample else None
-        return self.data, self.preparation, self.method.task, self.method.takes, seed
+        return self.data, self.preparation, self.method.task, self.method.takes, self.method.reads_text, seed
 
     @property
     def run_key(self) -> tuple[object, ...]:
@@ -127,7 +131,8 @@ def suits(method: Method, data: Dataset) -> bool:
     if (method.takes is Takes.IMAGES) != (data.images is not None):
         return False
     preparation = Recipe.default(data, method).preparation
+    if method.takes is Takes.NOTHING or (preparation.is_of_text(data) and not method.reads_text):
+        return False
     if method.task is not Task.CLUSTER:
-        has_features = not all(data.column(name).holds_sentences for name in preparation.features)
-        return has_features and preparation.target is not None
-    return any(data.column(name).kind is Kind.NUMERIC for name in preparation.features)
+        return bool(preparation.features) and preparation.target is not None
+    return preparation.is_of_text(data) or any(data.column(name).kind is Kind.NUMERIC for name in preparation.features)

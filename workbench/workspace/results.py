@@ -8,7 +8,8 @@ from workbench.core.arrays import Array, Ints, Mask
 from workbench.core.cluster_scores import MOST_SILHOUETTE_ROWS, Agreement, SilhouetteSample
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Step
-from workbench.core.offers import Clustering, Predicting
+from workbench.core.offers.clusters import Clustering
+from workbench.core.offers.general import Predicting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.data.writing import write_rows

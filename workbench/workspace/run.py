@@ -12,7 +12,8 @@ import numpy as np
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.errors import Refusal
 from workbench.core.method import Step
-from workbench.core.offers import CentreEdit, Centres, Predicting
+from workbench.core.offers.clusters import CentreEdit, Centres
+from workbench.core.offers.general import Predicting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.workspace.recipe import Recipe
@@ -75,7 +76,7 @@ class Run:
         return recipe.method.run(problem, recipe.parameters, recipe.random(), progress)
 
     def _cross_validate(self, count: int, folds: Iterator[Problem], progress: Progress) -> None:
-        if not count:
+        if not count or not isinstance(self.steps[-1], Predicting):
             return
         predicted, numbers = (
             np.empty(self.recipe.data.rows, self.problem.train.y.dtype),

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.errors import Refusal
 from workbench.core.metrics import loss
-from workbench.core.offers import Predicting
+from workbench.core.offers.general import Predicting
 from workbench.core.parameters import Parameters
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
@@ -21,7 +21,7 @@ VALUES_TRIED = 12
 def numeric_ranges(parameters: Parameters) -> dict[str, tuple[float, float]]:
     """The parameters that can be swept, with the range to try at first."""
     settings = parameters.settings().items()
-    return {name: s.sweep or s.limits for name, s in settings if s.limits and parameters.applies(name)}
+    return {name: s.sweep or s.limits for name, s in settings if s.limits and s.is_swept and parameters.applies(name)}
 
 
 def is_geometric(low: float, high: float) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.metrics import Confusion, loss, r_squared
-from workbench.core.offers import Predicting
+from workbench.core.offers.general import Predicting
 from workbench.core.problem import Part, Problem
 from workbench.workspace.run import Run
 

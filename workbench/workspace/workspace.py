@@ -15,7 +15,8 @@ from workbench.core.arrays import Ints, Mask
 from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal, TooManyRows, Unfit
 from workbench.core.method import Method
-from workbench.core.offers import CentreEdit, Growing
+from workbench.core.offers.clusters import CentreEdit
+from workbench.core.offers.trees import Growing
 from workbench.core.progress import Progress
 from workbench.core.reading import Alternative, ReadOptions, Unclear
 from workbench.data.joining import with_test_file
@@ -23,7 +24,7 @@ from workbench.data.loading import Pasted, Source, load
 from workbench.data.painting import PLAIN_CANVAS, Painting
 from workbench.data.samples import SAMPLES
 from workbench.data.testing import Testing
-from workbench.methods import METHODS
+from workbench.methods import FAMILIES, METHODS
 from workbench.workspace.crew import Crew, Lane
 from workbench.workspace.dot import export_dot
 from workbench.workspace.easel import Easel
@@ -40,7 +41,7 @@ OFFERED_SAMPLE = 10_000
 
 
 class Workspace:
-    methods = tuple(METHODS.values())
+    methods, families = tuple(METHODS.values()), FAMILIES
 
     def __init__(self) -> None:
         self.source: Source | None = None
@@ -224,10 +225,10 @@ class Workspace:
         edits = self.recipe.edits if parameters.computed() == self.recipe.parameters.computed() else ()
         self._change(replace(self.recipe, parameters=parameters, edits=edits), "model")
 
-    def set_reading(self, name: str, value: object) -> None:
+    def set_reading(self, name: str, value: object, **more: object) -> None:
         """For a parameter set on the picture, which may belong to another method than the controls show."""
         if self.run and self.uses(self.run.recipe.method):
-            self.set_parameters({name: value})
+            self.set_parameters({name: value, **more})
 
     def edit_centre(self, run: Run, edit: CentreEdit) -> None:
         """Edits made at later steps are dropped, since those steps no longer happen."""
@@ -253,7 +254,7 @@ class Workspace:
         self._announce()
 
     def select(self, rows: Mask | None) -> None:
-        self.look(selection=Selection(rows) if rows is not None and rows.any() else None, typed=None)
+        self.look(selection=Selection(rows) if rows is not None and rows.any() else None, typed=None, texts=None)
 
     def select_rows(self, data: Dataset, rows: Ints) -> None:
         """A picture of data that has since been replaced selects nothing."""
@@ -273,7 +274,10 @@ class Workspace:
         if self.recipe and again and (self.recipe.data.images is None) == (data.images is None):
             self._adopt(self.recipe.with_data(data), "model", None)
             return
-        preferred = (self.recipe.method, *self.methods) if self.recipe else self.methods
+        # Texts with classes are first shown to a method that was made for them.
+        is_text = any(data.column(name).holds_sentences for name in data.starting_features)
+        others = sorted(self.methods, key=lambda method: is_text and method.sample != "novels")
+        preferred = (self.recipe.method, *others) if self.recipe else others
         method = next((method for method in preferred if suits(method, data)), preferred[0])
         self.lens = Lens()
         self._parameters = {each: chosen.for_other_data() for each, chosen in self._parameters.items()}
@@ -291,6 +295,8 @@ class Workspace:
             self.sweep = None
         if self.recipe and recipe.data.original is not self.recipe.data.original:
             self.lens = replace(self.lens, selection=None, sort=None, first_column=0, typed=None)
+        if self.recipe and recipe.problem_key != self.recipe.problem_key:
+            self.lens = replace(self.lens, query=None)
         if self.recipe and recipe.run_key != self.recipe.run_key:
             self.lens = replace(self.lens, probe=None, folded=frozenset())
         self._parameters[recipe.method], self._changed_in = recipe.parameters, pane

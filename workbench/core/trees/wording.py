@@ -90,7 +90,7 @@ def phrasing(tree: Tree, problem: Problem) -> Phrasing:
 
 
 def answer(tree: Tree, node: int, problem: Problem) -> str:
-    return problem.classes[tree.answers[node]] if tree.has_classes else problem.spell_amount(tree.answers[node])
+    return problem.spell_answer(tree.answers[node])
 
 
 def mix(tally: Floats, problem: Problem, most: int = 12) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints, frozen
 from workbench.core.errors import Refusal
 from workbench.core.method import Explanation, Report, Step
-from workbench.core.offers import CentreEdit, Centres, Marks
+from workbench.core.offers.clusters import CentreEdit, Centres, Marks
 from workbench.core.progress import Progress
 from workbench.core.wording import Noun, capital, digits_apart, listing, number, tex, tex_tuple
 from workbench.methods.clustering.goals import Goal, Sites

@@ -12,7 +12,7 @@ from workbench.core.density import ROUNDING, Spread, spread_clusters
 from workbench.core.distances import DISTANCE, Distances, distance_conflicts
 from workbench.core.errors import Refusal
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
-from workbench.core.offers import Density
+from workbench.core.offers.clusters import Density
 from workbench.core.parameters import Outline, Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
@@ -210,4 +210,5 @@ DBSCAN = Method(
     ),
     run=dbscan,
     sample="penguins",
+    reads_text=True,
 )

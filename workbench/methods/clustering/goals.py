@@ -9,7 +9,7 @@ from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.duplicates import distinct_rows
 from workbench.core.errors import Refusal
 from workbench.core.nearest_centres import Points
-from workbench.core.offers import Marks
+from workbench.core.offers.clusters import Marks
 from workbench.core.parallel import gather
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress

@@ -12,7 +12,7 @@ from workbench.core.distances import DISTANCE, Distances, check_table_fits, dist
 from workbench.core.errors import Refusal
 from workbench.core.merge_log import MergeLog
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
-from workbench.core.offers import Measured, Merges
+from workbench.core.offers.clusters import Measured, Merges
 from workbench.core.parameters import Outline, Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
@@ -48,8 +48,8 @@ class Hierarchical(Parameters):
     ] = 3
 
     def conflicts(self, outline: Outline) -> Iterator[str]:
-        if LINKAGES[self.linkage].needs_means and outline.is_distances:
-            yield f"{LINKAGES[self.linkage].name} linkage needs coordinates, which a table of distances lacks."
+        if LINKAGES[self.linkage].needs_means and (outline.is_distances or outline.is_text):
+            yield f"{LINKAGES[self.linkage].name} linkage needs coordinates, and this data has only distances."
         yield from distance_conflicts(self.distance, outline)
         if LINKAGES[self.linkage].needs_means and self.distance != "euclidean":
             yield f"{LINKAGES[self.linkage].name} linkage needs Euclidean distance."
@@ -198,4 +198,5 @@ HIERARCHICAL = Method(
     ),
     run=hierarchical,
     sample="penguins",
+    reads_text=True,
 )

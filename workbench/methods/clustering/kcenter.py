@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints, least_in_groups
 from workbench.core.method import Method, Step, Takes, Task
 from workbench.core.middles import enclosing_centre
-from workbench.core.offers import Marks
+from workbench.core.offers.clusters import Marks
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import number

@@ -13,7 +13,7 @@ from workbench.core.distances import DISTANCE, Distances, check_table_fits, dist
 from workbench.core.errors import Refusal
 from workbench.core.medoid_swaps import improving_swaps
 from workbench.core.method import Explanation, Method, Step, Takes, Task
-from workbench.core.offers import Marks
+from workbench.core.offers.clusters import Marks
 from workbench.core.parallel import gather
 from workbench.core.parameters import Outline, Setting
 from workbench.core.problem import Problem
@@ -186,4 +186,5 @@ KMEDOIDS = Method(
     ),
     run=kmedoids,
     sample="european_road_km",
+    reads_text=True,
 )

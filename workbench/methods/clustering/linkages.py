@@ -16,7 +16,7 @@ from workbench.core.linkage.single import single_linkage
 from workbench.core.linkage.table import TableLinkage, by_average, by_farthest
 from workbench.core.linkage.ward import WardLinkage
 from workbench.core.merge_log import MergeLog
-from workbench.core.offers import Measured
+from workbench.core.offers.clusters import Measured
 from workbench.core.parallel import gather
 from workbench.core.progress import Progress
 from workbench.core.wording import tex

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Array, Floats, Ints, spread_sample, squared_norms
 from workbench.core.gaussians import Gaussians, MixtureSpace, normalise
 from workbench.core.method import Explanation, Report
-from workbench.core.offers import Bells, Marks
+from workbench.core.offers.clusters import Bells, Marks
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import Noun, listing, number, percent, quoted, tex

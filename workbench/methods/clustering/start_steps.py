@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.method import Explanation
-from workbench.core.offers import Marks
+from workbench.core.offers.clusters import Marks
 from workbench.core.progress import Progress
 from workbench.core.wording import capital, number, tex
 from workbench.methods.clustering.centre_steps import Unassigned

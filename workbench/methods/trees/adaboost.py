@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.errors import Refusal
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
-from workbench.core.offers import Boosting
+from workbench.core.offers.trees import Boosting
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Array, Floats
 from workbench.core.method import Explanation, Report
-from workbench.core.offers import Growing
+from workbench.core.offers.trees import Growing
 from workbench.core.problem import Problem
 from workbench.core.trees.chi_square import bonferroni, chi_square
 from workbench.core.trees.impurity import Impurity
@@ -16,7 +16,8 @@ from workbench.core.trees.pruning import Pruned
 from workbench.core.trees.rules import Stop, Training, sizes_of
 from workbench.core.trees.tree import Tree, TreeLog
 from workbench.core.trees.wording import LEAVES, Phrasing, categories_named, chance, counted, weight, why_stopped
-from workbench.core.wording import digits_apart, listing, number, percent, quoted, tex
+from workbench.core.wording import digits_apart, listing, number, quoted, tex
+from workbench.methods.scoring import score_formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,12 +94,7 @@ class TreeStep(Growing):
         return Report(model={"leaves": self.tree.leaves, "nodes": len(self.tree), "depth": int(self.tree.depths[-1])})
 
     def _training_score(self) -> str:
-        problem, predicted = self.setup.problem, self.train_predictions()
-        if not problem.classes:
-            return rf"\text{{training MSE}} = {tex(np.mean((predicted - problem.train.y) ** 2))}"
-        right = int(np.count_nonzero(predicted == problem.train.y))
-        share = percent(right / len(predicted)).replace("%", r"\%")
-        return rf"\text{{training accuracy}} = \frac{{{tex(right)}}}{{{tex(len(predicted))}}} = {share}"
+        return score_formula(self.setup.problem, self.setup.problem.train, self.train_predictions())
 
 
 class Rooted(TreeStep):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from workbench.core.arrays import Array, Floats, Ints
-from workbench.core.offers import Marks
+from workbench.core.offers.clusters import Marks
 from workbench.core.wording import percent
 from workbench.ui.geometry.plane import Plane
 from workbench.ui.items.bells import Bars, draw_ellipses

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.offers import CentreEdit
+from workbench.core.offers.clusters import CentreEdit
 from workbench.core.wording import percent
 from workbench.ui.items.centre_marks import Placed, Pose, draw_behind, draw_in_front
 from workbench.ui.items.plot import Drag, Frame

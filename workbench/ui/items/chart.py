@@ -1,15 +1,14 @@
 """Lines over two measured axes, with a few points picked out."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from workbench.core.arrays import Floats
-from workbench.core.problem import Feature
-from workbench.ui.items.plot import Bounds, Frame, Plot
+from workbench.core.charts import Graph, Line
+from workbench.ui.items.plot import Frame, Plot
 from workbench.ui.painting import NO_PEN, draw_lines, draw_tag, pen, polygon
 from workbench.ui.theme import colour, series_colour, theme
 
@@ -17,51 +16,8 @@ MOST_DOTS = 60
 THINNING = 4  # pixels
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
-    x: Floats
-    y: Floats  # NaN where it breaks
-    ink: str | int = "accent"  # a colour of the theme by name, or a series
-    width: float = 2.5
-    opacity: float = 1.0
-    has_dots: bool = True  # if they are few
-    spread: Floats | None = None  # how far a band reaches on either side
-
-
-@dataclass(frozen=True)
-class Pin:
-    x: float
-    y: float
-    text: str
-    ink: str | int = "accent"
-    is_below: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Graph:
-    across: Feature
-    up: Feature
-    bounds: Bounds
-    lines: Sequence[Line]
-    pins: Sequence[Pin] = ()
-    cursor: float | None = None  # where a dashed upright line stands
-    is_counted: bool = True  # whether only whole numbers lie along the level axis
-    is_log: bool = False  # whether places along it are the common logs of its labels
-    suffix: str = ""  # of the upright axis's labels
-    least: float = -np.inf  # it has no ticks beyond these
-    most: float = np.inf
-
-
 def ink_of(ink: str | int, opacity: float = 1.0) -> QColor:
     return colour(getattr(theme(), ink), opacity) if isinstance(ink, str) else series_colour(ink, opacity)
-
-
-def padded(values: Floats, below: float, above: float) -> tuple[float, float]:
-    """The range of the known values, widened by shares of itself."""
-    known = values[np.isfinite(values)]
-    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
-    span = high - low if high - low > 1e-9 * abs(high) else abs(high) or 1
-    return low - below * span, high + above * span
 
 
 def thinned(points: Floats) -> Floats:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.charts import Graph, Line, Pin
 from workbench.core.problem import Feature
-from workbench.ui.items.chart import MOST_DOTS, Chart, Graph, Line, Pin
+from workbench.ui.items.chart import MOST_DOTS, Chart
 
 
 @dataclass(frozen=True, eq=False)

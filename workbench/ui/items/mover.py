@@ -17,7 +17,7 @@ MOST_MOVABLE_ROWS = 2_000
 def can_move_points(dots: "Dots") -> bool:
     """Only where the axes are columns of the data."""
     problem, axes = dots.problem, [axis for axis in dots.plane.axes if axis]
-    is_plain = dots.plane.features and problem.distances is None and problem.data.images is None
+    is_plain = dots.plane.features and not problem.is_mapped and problem.data.images is None
     is_few = problem.data.canvas or problem.rows <= MOST_MOVABLE_ROWS
     return bool(is_plain and is_few and not any(axis.levels or axis.one_hot_of for axis in axes))
 

@@ -10,12 +10,12 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.charts import Bounds
 from workbench.ui.controls import described
 from workbench.ui.items.axis import Axis
 from workbench.ui.painting import draw_lines, pen, show_tip
 from workbench.ui.theme import theme
 
-Bounds = tuple[float, float, float, float]  # left, right, bottom, top
 # Called with the pointer's place as it moves, and last with True as it is let go.
 Drag = Callable[[QPointF, bool], None]
 

@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.charts import Graph
 from workbench.core.problem import Problem
-from workbench.ui.items.chart import Chart, Graph
+from workbench.ui.items.chart import Chart
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.points import PointCloud
 from workbench.ui.painting import pen

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from workbench.core.arrays import Array, Floats
-from workbench.core.problem import Problem
 from workbench.ui.controls import described
 from workbench.ui.items.markers import draw_marker
 from workbench.ui.items.pictures import Greys, draw_image, picture
@@ -19,11 +17,6 @@ from workbench.workspace.moment import Moment
 MOST_TEMPLATES = 64
 
 
-def is_of_whole_images(problem: Problem) -> bool:
-    data = problem.data
-    return 0 < data.pixels == len(problem.features) and problem.features[-1].name == data.columns[data.pixels - 1].name
-
-
 @dataclass(frozen=True, eq=False)
 class Templates:
     levels: Array  # (images, height, width)
@@ -32,8 +25,7 @@ class Templates:
 
     @classmethod
     def of(cls, moment: Moment, points: Floats, numbers: Sequence[int], captions: Sequence[str]) -> "Templates":
-        greys, features = Greys.of(moment), moment.problem.features
-        offsets, scales = moment.of_problem("units", lambda: np.array([(f.offset, f.scale) for f in features]).T)
+        greys, (offsets, scales) = Greys.of(moment), moment.problem.units
         pixels = (offsets + scales * points[:MOST_TEMPLATES]).reshape(-1, *greys.images.shape[1:])
         return cls(greys.levels_of(pixels), numbers, captions)
 

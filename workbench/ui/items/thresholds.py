@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from workbench.core.arrays import Floats
-from workbench.ui.items.chart import Chart, Graph
+from workbench.core.charts import Graph
+from workbench.ui.items.chart import Chart
 from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.painting import ARROWS, draw_stacked_bars
 

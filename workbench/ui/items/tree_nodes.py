@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from workbench.core.arrays import Floats, Ints, Mask
-from workbench.core.offers import Growing
+from workbench.core.offers.trees import Growing
 from workbench.core.problem import Problem
 from workbench.core.trees.tree import Tree
 from workbench.core.trees.wording import Phrasing, answer, counted, mix, phrasing, weight

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.core.method import Method
-from workbench.core.offers import Centres
+from workbench.core.offers.clusters import Centres
 from workbench.ui.controls import Button, Choice, WholeNumber, clear, column, holder, label, release_focus, row
 from workbench.ui.panes.parameter_form import ParameterForm
 from workbench.ui.panes.side_pane import SidePane

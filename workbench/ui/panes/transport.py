@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.offers import Centres
+from workbench.core.offers.clusters import Centres
 from workbench.ui.controls import Button, Choice, Slider, column, label, row
 from workbench.ui.painting import CENTRED, text_width
 from workbench.workspace.player import SPEEDS

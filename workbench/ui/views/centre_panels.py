@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from workbench.core.arrays import Ints, spread_sample
-from workbench.core.offers import Centres, Marks, Optimising
+from workbench.core.offers.clusters import Centres, Marks
+from workbench.core.offers.general import Optimising
 from workbench.core.wording import brief, number
 from workbench.ui.geometry.plane import Plane
 from workbench.ui.items.curve import Series

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
-from workbench.core.offers import Centres, Clustering
+from workbench.core.charts import Graph, Line, Pin, padded
+from workbench.core.offers.clusters import Centres, Clustering
 from workbench.core.problem import Feature
 from workbench.ui.controls import WholeNumber, label
-from workbench.ui.items.chart import Chart, Graph, Line, Pin, padded
+from workbench.ui.items.chart import Chart
 from workbench.ui.views.sweeping import SweepingView
 from workbench.workspace.cluster_sweep import SWEPT, ClusterSweep, Trial, has_k
 from workbench.workspace.moment import Moment, Sight

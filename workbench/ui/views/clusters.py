@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints, spread_sample
-from workbench.core.offers import Centres, Marks
+from workbench.core.offers.clusters import Centres, Marks
 from workbench.core.wording import brief
 from workbench.ui.controls import Button
 from workbench.ui.geometry.plane import Plane
@@ -20,7 +20,7 @@ from workbench.ui.items.panels import Panels, chosen_panel
 from workbench.ui.items.scatter import Dots
 from workbench.ui.items.sheet import Sheet
 from workbench.ui.items.starts import Outcome, StartsGallery
-from workbench.ui.items.templates import TemplateGallery, Templates, is_of_whole_images
+from workbench.ui.items.templates import TemplateGallery, Templates
 from workbench.ui.views.centre_panels import Memberships, ends_of_starts, memberships, objective_series, outcomes
 from workbench.ui.views.dots import ScatterView, cluster_dots, clusters_of
 from workbench.ui.views.view import side_by_side
@@ -80,7 +80,7 @@ class ClustersView(ScatterView[Clusters]):
         step = moment.offer(Centres)
         marks = moment.of_step("marks", step.marks)
         dots = _dots(moment, marks)
-        panels = [IMAGES] * is_of_whole_images(moment.problem) + [PROGRESS, MEMBERSHIPS]
+        panels = [IMAGES] * moment.problem.is_of_whole_images + [PROGRESS, MEMBERSHIPS]
         newest = moment.run.steps[moment.known - 1]
         if isinstance(newest, Centres) and (newest.compares_starts or (not moment.complete and ends_of_starts(moment))):
             panels.insert(0 if step.compares_starts else len(panels), STARTS)

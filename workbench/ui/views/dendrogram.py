@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.offers import Merges
+from workbench.core.offers.clusters import Merges
 from workbench.core.wording import number
 from workbench.ui.controls import Choice
 from workbench.ui.geometry.plane import Plane

@@ -8,10 +8,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from workbench.core.arrays import Array, Floats, spread_sample
-from workbench.core.offers import Density
+from workbench.core.charts import Graph, Line
+from workbench.core.offers.clusters import Density
 from workbench.core.problem import Feature
 from workbench.core.wording import number, ordinal
-from workbench.ui.items.chart import Chart, Graph, Line
+from workbench.ui.items.chart import Chart
 from workbench.ui.items.markers import HOLLOW, NOISE, UNASSIGNED, styles_of
 from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.items.scatter import Dots, Scatter

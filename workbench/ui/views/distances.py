@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.offers import Merges
+from workbench.core.offers.clusters import Merges
 from workbench.core.problem import Problem
 from workbench.core.wording import brief, listing
 from workbench.ui.controls import column, described

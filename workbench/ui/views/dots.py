@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.method import Takes
-from workbench.core.offers import Clustering
+from workbench.core.offers.clusters import Clustering
 from workbench.core.wording import listing
 from workbench.ui.controls import Button, Choice, column, holder, label, row
 from workbench.ui.geometry.plane import Plane, amounts_among, component_plane, feature_plane, typical_row
@@ -166,7 +166,7 @@ class ScatterView(View[Picture]):
             note
             or (
                 "A map drawn from the distances"
-                if problem.distances is not None
+                if problem.is_mapped
                 else f"A projection of {len(problem.features):,} dimensions"
             )
         )

@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import Refusal
-from workbench.core.offers import Growing
+from workbench.core.offers.trees import Growing
 from workbench.core.problem import Problem
 from workbench.core.trees.questions import GAP
 from workbench.core.trees.tree import Tree
@@ -35,7 +35,7 @@ def follow(moment: Moment) -> tuple[Journey, Floats | None]:
     except Refusal as refusal:
         return Journey(boxes, texts, title, "", [str(refusal)]), None
     predicted = tree.predict(typed.x[None])[0]
-    verdict = problem.classes[predicted] if problem.classes else problem.spell_amount(predicted)
+    verdict = problem.spell_answer(predicted)
     stages = [note for name, note in typed.notes.items() if name in tested]
     for at, ends in tree.visits(typed.x[None]):
         for node, share, is_end in zip(at.nodes.tolist(), at.amounts.tolist(), ends.tolist(), strict=True):

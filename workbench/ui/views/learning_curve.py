@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.charts import Graph, Line, Pin, padded
 from workbench.core.metrics import loss
-from workbench.core.offers import Splitting
+from workbench.core.offers.trees import Splitting
 from workbench.core.problem import Feature
 from workbench.core.wording import brief
-from workbench.ui.items.chart import Graph, Line, Pin, padded
 from workbench.workspace.moment import Moment
 
 # Predicting costs rows times tests. Where measuring every step would cost more than this, fewer are measured.

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from workbench.core.arrays import Mask
-from workbench.core.offers import Matches
+from workbench.core.offers.neighbours import Matches
 from workbench.core.wording import percent
 from workbench.ui.controls import Button, column, holder, row
 from workbench.ui.items.curve import Curve, Series

@@ -8,15 +8,16 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from workbench.core.arrays import Floats, Ints, spread_sample
+from workbench.core.charts import Graph, Line, padded
 from workbench.core.cluster_scores import Groups
-from workbench.core.offers import Clustering
+from workbench.core.offers.clusters import Clustering
 from workbench.core.problem import Feature, Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import listing
 from workbench.ui.controls import column, holder, label
-from workbench.ui.items.chart import Chart, Graph, Line, padded
+from workbench.ui.items.chart import Chart
 from workbench.ui.items.sheet import Cell, Cells, Sheet
-from workbench.ui.items.templates import TemplateGallery, Templates, is_of_whole_images
+from workbench.ui.items.templates import TemplateGallery, Templates
 from workbench.ui.painting import CENTRED
 from workbench.ui.views.dots import cluster_marker, clusters_of
 from workbench.ui.views.view import View, side_by_side
@@ -66,7 +67,7 @@ class ProfilesView(View[Profiles]):
     def derive(moment: Moment) -> Profiles:
         problem, clusters = moment.problem, clusters_of(moment)
         groups = moment.of_step("groups", partial(Groups.of, problem.train.x, clusters, Progress()))
-        if is_of_whole_images(problem):
+        if problem.is_of_whole_images:
             captions = [f"{size:,}" for size in groups.sizes[:100]]
             images = Templates.of(moment, groups.means, groups.numbers.tolist(), captions)
             return Profiles(problem, clusters, groups.numbers, images, [])
@@ -97,7 +98,7 @@ class ProfilesView(View[Profiles]):
 
 def _means(problem: Problem, groups: Groups, clusters: Ints) -> Cells:
     """The means of a map drawn from distances would say nothing, so its clusters list their members."""
-    features = problem.features[:MOST_FEATURES] if problem.distances is None else ()
+    features = problem.features[:MOST_FEATURES] if not problem.is_mapped else ()
     means = groups.means[:, : len(features)]
     low, high = means.min(axis=0, initial=np.inf), means.max(axis=0, initial=-np.inf)
 
@@ -122,7 +123,7 @@ def _shapes(rows: Floats) -> Floats:
 
 def _graphs(moment: Moment, groups: Groups) -> list[Graph]:
     problem, count = moment.problem, min(len(moment.problem.features), MOST_FEATURES)
-    if count < 2 or problem.distances is not None:
+    if count < 2 or problem.is_mapped:
         return []
     most = min(MOST_LINES, MOST_PIECES // count)
     rows = spread_sample(np.arange(len(problem.train)), most)

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Ints, run_starts
 from workbench.core.cluster_scores import Agreement, SilhouetteSample
-from workbench.core.offers import Clustering
+from workbench.core.offers.clusters import Clustering
 from workbench.core.progress import Progress
 from workbench.core.wording import percent
 from workbench.ui.controls import column, holder

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.offers import Splitting
+from workbench.core.offers.trees import Splitting
 from workbench.core.problem import Problem
 from workbench.core.trees.inquiry import Inquiry, Merging
 from workbench.core.trees.rules import sizes_of

@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.offers import Boosting, Growing, Modelling
+from workbench.core.charts import Graph
+from workbench.core.offers.general import Modelling
+from workbench.core.offers.trees import Boosting, Growing
 from workbench.core.trees.wording import answer, phrasing
 from workbench.core.wording import number
 from workbench.ui.geometry.regions import Grid, cut_regions, grid_of_answers
-from workbench.ui.items.chart import Chart, Graph
+from workbench.ui.items.chart import Chart
 from workbench.ui.items.markers import Looks, sized
 from workbench.ui.items.panels import NOTHING, Panels, chosen_panel
 from workbench.ui.items.regions import Patches, RegionsPlot
 from workbench.ui.items.scatter import Dots
 from workbench.ui.items.sheet import Cell, Cells, Sheet
-from workbench.ui.items.templates import TemplateGallery, Templates, is_of_whole_images
+from workbench.ui.items.templates import TemplateGallery, Templates
 from workbench.ui.theme import SERIES
 from workbench.ui.views.dots import ScatterView, answer_looks, class_dots, slice_note
 from workbench.ui.views.learning_curve import learning_curve
@@ -106,7 +108,7 @@ def _with_boosting(moment: Moment, picture: Regions) -> Regions:
     )
     cut = cut_regions(step.tree, dots.plane, slice_note(moment, dots.plane)[0]) if step.focus is not None else None
     newest = Patches(cut.boxes, np.zeros_like(cut.nodes), cut.nodes > 0) if cut else None
-    panels = (*(HEAVIEST, PIXELS) * is_of_whole_images(problem), ERRORS, STUMPS, NOTHING)
+    panels = (*(HEAVIEST, PIXELS) * problem.is_of_whole_images, ERRORS, STUMPS, NOTHING)
     panel = chosen_panel(moment.lens.beside, panels)
     makers: dict[str, Callable[[Moment], Graph | Cells | Templates]]
     makers = {ERRORS: learning_curve, STUMPS: _stumps, PIXELS: _pixels, HEAVIEST: _heaviest}

@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.core.arrays import Array
 from workbench.core.dataset import Column, Kind
-from workbench.core.offers import Clustering
+from workbench.core.offers.clusters import Clustering
 from workbench.data.limits import MOST_CLASSES
 from workbench.data.roles import classes_of
 from workbench.ui.items.legend import Entries, named_styles

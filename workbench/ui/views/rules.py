@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter
 
 from workbench.core.arrays import Ints
-from workbench.core.offers import Growing
+from workbench.core.offers.trees import Growing
 from workbench.core.problem import Problem
 from workbench.core.trees.tree import Tree
 from workbench.core.trees.wording import answer, counted, leaves_in_order, rule

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
+from workbench.core.charts import Graph, padded
 from workbench.core.metrics import Confusion
-from workbench.core.offers import Predicting
+from workbench.core.offers.general import Predicting
 from workbench.core.problem import Feature, Problem
 from workbench.core.wording import percent
 from workbench.ui.controls import Choice, column, release_focus, row
-from workbench.ui.items.chart import Graph, padded
 from workbench.ui.items.confusion import Card, ConfusionMatrix
 from workbench.ui.items.markers import HOLLOW
 from workbench.ui.items.residuals import ResidualPlot, Residuals

@@ -8,11 +8,12 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Array, Mask, run_starts
-from workbench.core.offers import Growing
+from workbench.core.charts import Graph
+from workbench.core.offers.trees import Growing
 from workbench.core.trees.tree import Tree
 from workbench.ui.geometry.regions import cut_regions
 from workbench.ui.geometry.tree_layout import TreeLayout, lay_out
-from workbench.ui.items.chart import Chart, Graph
+from workbench.ui.items.chart import Chart
 from workbench.ui.items.panels import NOTHING, Panels, chosen_panel
 from workbench.ui.items.regions import Patches, RegionsPlot
 from workbench.ui.items.row_form import Journey, RowForm

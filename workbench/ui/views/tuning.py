@@ -6,12 +6,13 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from workbench.core.arrays import Floats
+from workbench.core.charts import Graph, Line, Pin, padded
 from workbench.core.errors import Refusal
-from workbench.core.offers import Predicting
+from workbench.core.offers.general import Predicting
 from workbench.core.problem import Feature
 from workbench.core.wording import brief, percent
 from workbench.ui.controls import Choice, column, described, label
-from workbench.ui.items.chart import Chart, Graph, Line, Pin, padded
+from workbench.ui.items.chart import Chart
 from workbench.ui.views.sweeping import SweepingView
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.run import Run

@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.core.arrays import Floats
-from workbench.core.offers import Splitting
+from workbench.core.charts import Graph, Line, Pin
+from workbench.core.offers.trees import Splitting
 from workbench.core.problem import Feature
 from workbench.core.trees.inquiry import Division
 from workbench.core.trees.rules import sizes_of
@@ -15,7 +16,7 @@ from workbench.core.trees.wording import conditions, counted, spell_threshold
 from workbench.core.trees.working import Worked, by_chi_square, by_impurity, score
 from workbench.core.wording import capital
 from workbench.ui.controls import Choice, column, release_focus, row
-from workbench.ui.items.chart import Chart, Graph, Line, Pin
+from workbench.ui.items.chart import Chart
 from workbench.ui.items.sheet import Cell, Cells, Sheet
 from workbench.ui.items.thresholds import BARS_SHARE, Scanned, ThresholdChart
 from workbench.ui.painting import Remark

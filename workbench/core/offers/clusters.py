@@ -1,17 +1,16 @@
-"""What a step can offer. Views are chosen by these, never by the method that made the step."""
+"""What the steps of a clustering can offer."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.arrays import Floats, Ints
 from workbench.core.density import Spread
 from workbench.core.merge_log import MergeLog
 from workbench.core.method import Step
+from workbench.core.offers.general import Optimising
 from workbench.core.progress import Progress
-from workbench.core.trees.inquiry import Inquiry, Merging
-from workbench.core.trees.tree import Tree
 
 
 class Clustering(Step):
@@ -27,23 +26,6 @@ class Clustering(Step):
     @abstractmethod
     def clusters(self) -> Ints:
         """Each training row's cluster, or -1. A cluster keeps its number from step to step."""
-
-
-class Optimising(Step):
-    __slots__ = ()
-
-    objective: float | None
-    # The step does not follow from the one before it, as at a restart.
-    breaks_off: ClassVar[bool] = False
-
-    @property
-    @abstractmethod
-    def objective_name(self) -> str: ...
-
-    @property
-    def is_raised(self) -> bool:
-        """Rather than lowered."""
-        return False
 
 
 @dataclass(frozen=True)
@@ -153,106 +135,3 @@ class Density(Clustering):
     @abstractmethod
     def circled(self) -> Ints:
         """The rows whose neighbourhoods this step looks at."""
-
-
-class Predicting(Step):
-    """Predictions are classes, or amounts where the problem has no classes."""
-
-    __slots__ = ()
-
-    @abstractmethod
-    def test_predictions(self) -> Array:
-        """For the test rows, or for as many of the first ones as have been answered."""
-
-    def train_predictions(self) -> Array | None:
-        """For the training rows, where they come cheaply."""
-        return None
-
-
-class Modelling(Predicting):
-    """A model that can be asked about any point."""
-
-    __slots__ = ()
-
-    @abstractmethod
-    def predict(self, x: Array) -> Array: ...
-
-
-class Splitting(Modelling):
-    """A model made of tests, which grows from step to step. Nodes go by their ids, unless noted."""
-
-    __slots__ = ()
-    size_name: ClassVar[str]
-    is_pruning: ClassVar[bool] = False
-
-    @property
-    @abstractmethod
-    def size(self) -> int: ...
-
-    @property
-    @abstractmethod
-    def effort(self) -> int:
-        """About how many tests one prediction takes."""
-
-    @property
-    @abstractmethod
-    def tree(self) -> Tree:
-        """As it stands; of several, the newest."""
-
-    @property
-    def focus(self) -> int | None:
-        """The node that this step is about."""
-        return None
-
-    @abstractmethod
-    def inquire(self, node: int) -> Inquiry:
-        """For a node by its place in the tree."""
-
-    @abstractmethod
-    def why_leaf(self, node: int) -> str:
-        """Ends the sentence "It is a leaf because …"."""
-
-    def merging(self) -> Merging | None:
-        """The categories that this step merges, if it does."""
-        return None
-
-
-class Growing(Splitting):
-    __slots__ = ()
-    size_name = "Leaves"
-
-    @property
-    @abstractmethod
-    def outline(self) -> Tree:
-        """The tree to make room for: with the branches still to grow, or with those that this step prunes."""
-
-
-class Boosting(Splitting):
-    __slots__ = ()
-    size_name = "Stumps"
-
-    @abstractmethod
-    def weights(self) -> Floats:
-        """Of the training rows, with a mean of 1."""
-
-    @abstractmethod
-    def says(self) -> list[tuple[Tree, float]]:
-        """The stumps so far, each with its say in the vote."""
-
-
-class Matches(Predicting):
-    __slots__ = ()
-
-    query: int  # the test row that this step answers
-
-    @property
-    @abstractmethod
-    def score_name(self) -> str: ...
-
-    @abstractmethod
-    def partners(self) -> Ints:
-        """The best training row for each test row up to this one."""
-
-    @abstractmethod
-    def best_matches(self, count: int) -> tuple[Ints, Floats]:
-        """The best training rows for this query and their scores, best first."""

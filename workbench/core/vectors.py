@@ -1,0 +1,41 @@
+"""Rows as vectors, dense or sparse. A kernel needs only their dot products and lengths."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.core.arrays import Array, Floats, Ints, squared_norms
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    values: Any  # (rows, features): an array, or a sparse one by rows
+    squares: Floats  # of the lengths; a typed text's includes the pieces that no column stands for
+
+    @classmethod
+    def dense(cls, x: Array) -> "Vectors":
+        x = np.asarray(x, np.float64)
+        return cls(x, squared_norms(x))
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.values, np.ndarray)
+
+    def __len__(self) -> int:
+        return len(self.squares)
+
+    def __getitem__(self, rows: Ints | slice) -> "Vectors":
+        return Vectors(self.values[rows], self.squares[rows])
+
+    def dots(self, others: "Vectors") -> Floats:
+        """A table, (these, others). It is quickest when these are the fewer."""
+        return np.asarray(
+            (others.values @ self.values.T).T.toarray() if self.is_sparse else self.values @ others.values.T
+        )
+
+    def normalised(self) -> "Vectors":
+        """A vector of zeros stays so."""
+        inverses = 1 / np.sqrt(np.where(self.squares > 0, self.squares, np.inf))[:, None]
+        values = self.values.multiply(inverses).tocsr() if self.is_sparse else self.values * inverses
+        return Vectors(values, (self.squares > 0) * 1.0)

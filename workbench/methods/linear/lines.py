@@ -1,0 +1,65 @@
+"""What a step that holds a linear model does with it."""
+
+from workbench.core.arrays import (
+    Array,
+    Floats,
+)
+from workbench.core.basis import Basis
+from workbench.core.method import Report
+from workbench.core.offers.lines import Fitting
+from workbench.core.parameters import Setting
+from workbench.core.wording import (
+    tex,
+)
+
+DEGREE = Setting(
+    "Degree", "The highest power of each feature. 1 gives a straight line.", limits=(1, 30), slider=12, sweep=(1, 12)
+)
+
+
+class LineStep(Fitting):
+    __slots__ = ()
+
+    @property
+    def basis(self) -> Basis:
+        raise NotImplementedError
+
+    @property
+    def weights(self) -> Floats:
+        raise NotImplementedError
+
+    def predict(self, x: Array) -> Floats:
+        return self.basis.predict(x, self.weights)
+
+    def test_predictions(self) -> Floats:
+        return self.predict(self.basis.problem.test.x)
+
+    def train_predictions(self) -> Floats:
+        return self.predict(self.basis.problem.train.x)
+
+    def coefficients(self) -> list[tuple[str, float]]:
+        coefficients, intercept = self.basis.in_file_units(self.weights)
+        return [*zip(self.basis.names(), coefficients.tolist(), strict=True), ("intercept", intercept)]
+
+    def report(self) -> Report:
+        *terms, (_, intercept) = self.coefficients()
+        return Report(
+            model={
+                "terms": [name for name, _ in terms],
+                "coefficients": [value for _, value in terms],
+                "intercept": intercept,
+            }
+        )
+
+    def equation(self) -> str:
+        """In LaTeX, in the file's units."""
+        basis, (coefficients, intercept) = self.basis, self.basis.in_file_units(self.weights)
+        names = (
+            "x" + f"_{{{feature + 1}}}" * (len(basis.problem.features) > 1) + f"^{{{power}}}" * (power > 1)
+            for feature, power in zip(basis.features.tolist(), basis.powers.tolist(), strict=True)
+        )
+        terms = [
+            rf" {'-' if value < 0 else '+'} {tex(abs(value))} \, {name}"
+            for value, name in zip(coefficients[:3].tolist(), names, strict=False)
+        ]
+        return rf"\hat y = {tex(intercept)}{''.join(terms)}" + r" + \ldots" * (len(coefficients) > 3)

@@ -1,0 +1,29 @@
+"""A model's score as a formula."""
+
+import numpy as np
+
+from workbench.core.arrays import (
+    Array,
+    how_many,
+)
+from workbench.core.offers.general import Predicting
+from workbench.core.problem import Part, Problem
+from workbench.core.wording import (
+    tex,
+    tex_percent,
+)
+
+
+def score_formula(problem: Problem, part: Part, predicted: Array) -> str:
+    name = "test" if part is problem.test else "training"
+    if not problem.classes:
+        return rf"\text{{{name} MSE}} = {tex(np.mean((predicted - part.y) ** 2))}"
+    right, rows = how_many(predicted == part.y), len(predicted)
+    return rf"\text{{{name} accuracy}} = \frac{{{tex(right)}}}{{{tex(rows)}}} = {tex_percent(right / rows, 1 + (rows > 2000))}"
+
+
+def final_score(problem: Problem, step: Predicting) -> str:
+    """On the test rows, if there are any."""
+    predicted = step.test_predictions() if len(problem.test) else step.train_predictions()
+    assert predicted is not None
+    return score_formula(problem, problem.test if len(problem.test) else problem.train, predicted)
