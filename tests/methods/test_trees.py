@@ -233,3 +233,16 @@ def test_graphviz_draws_any_names_as_they_are():
     drawn = subprocess.run(["dot", "-Tsvg"], input=source.encode(), capture_output=True, check=True)
     assert not drawn.stderr
     assert {*names, '<i>"'} <= {text.text for text in ElementTree.fromstring(drawn.stdout).iterfind(".//{*}text")}
+
+
+@pytest.mark.parametrize("scale", ["standard", "range"])
+def test_scaling_keeps_a_value_on_the_threshold_in_the_first_branch(scale):
+    for top in range(4, 30):
+        result = grown("cart", table([[0], [1], [3], [top]], [0, 0, 1, 1]), scale=scale)
+        assert result.steps[-1].predict(encode_typed(result.problem, {"x0": "2"}, False).x[None]) == 0
+
+
+def test_printed_bin_edges_sort_the_rows_as_the_real_ones_do():
+    data = table([[3749], [3751], [3751], [3752], [3755], [3755]], [0, 0, 0, 1, 1, 1])
+    result = grown("chaid", data, binning=Binning("frequency", 2), one_hot=True)
+    assert list(result.problem.features[0].levels) == ["≤ 3751.5", "> 3751.5"]

@@ -120,7 +120,7 @@ def test_a_second_file_is_the_test_set_until_another_scheme_is_chosen(app, tmp_p
     assert app.view.accuracies.text().endswith("Test 100.0%")
     app.choose("Test", "5 folds")
     assert app.workspace.run.problem.rows == 344
-    assert "Unseen" in app.view.accuracies.text()
+    assert "Cross-validated" in app.view.accuracies.text()
 
 
 def test_rows_and_the_selection_are_exported_with_their_cluster(app, tmp_path):

@@ -206,8 +206,8 @@ def test_a_folder_of_images_is_matched_and_its_mistakes_browsed(app, tmp_path):
     assert np.array_equal(gallery.listed, wrong)
     app.press(Key.Key_Home)
     app.click(gallery, gallery.tile(2).center())
-    assert app.view.best.pairs.query == wrong[2]
-    assert np.array_equal(app.view.best.pairs.scores, np.sort(dots[wrong[2]])[:-5:-1])
+    assert app.player.index == wrong[2]
+    assert np.array_equal(app.view.best.likeness.scores, np.sort(dots[wrong[2]])[:-5:-1])
     app.press(Key.Key_Down)
     assert app.player.index == wrong[3]
     assert "wrong. 4 mistakes so far" in app.sentence

@@ -151,7 +151,7 @@ def test_boosting_sizes_the_points_by_weight_over_its_regions(app):
         step.predict(train.x) != train.y,
     )
     assert sizes[is_wrong].min() > 2 * sizes[~is_wrong].max()
-    answers = app.view.plot.raster[0].answers
+    answers = app.view.plot.raster.grid.answers
     assert [app.workspace.run.problem.classes[at] for at in answers[[0, -1], 0]] == ["Gentoo", "Adelie"]
 
 

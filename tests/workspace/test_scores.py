@@ -43,3 +43,8 @@ def test_a_sweep_shows_overfitting_and_never_looks_at_the_test_rows():
     assert sweep.suggestion < 6
     x[run("cart", table(x, y)).problem.test.rows] = 0
     assert swept(table(x, y)).trials == sweep.trials
+
+
+def test_a_cross_validated_mean_is_no_worse_than_its_baseline():
+    metrics = summarise(run("cart", table([[1, 1.5], [1, 2.5], [1, 7.5], [1, 9.5]]), testing=Testing("loo")))["metrics"]
+    assert metrics["mse"] == pytest.approx(metrics["baseline_mse"])

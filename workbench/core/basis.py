@@ -100,7 +100,7 @@ class Basis:
             return np.asarray((axes * np.sqrt(strengths)).T * lengths / np.sqrt(len(x)))
         reduced = np.empty((0, len(self) + 1))  # the products would lose too many digits
         for part in stream(lambda part: np.linalg.qr(rows_of(part), "r"), self._blocks(len(x)), progress):
-            reduced = np.linalg.qr(np.concatenate([reduced, part]), "r")
+            reduced = np.asarray(np.linalg.qr(np.concatenate([reduced, part]), "r"))
         return np.asarray(reduced / np.sqrt(len(x)))
 
     def names(self) -> list[str]:

@@ -220,7 +220,7 @@ class TextDistances(Distances):
         is_all = isinstance(others, slice) and others == slice(None)
         table = np.subtract(1, self.vectors[rows].dots(to.vectors if is_all else to.vectors[others]), out=out)
         table[(table < 1e-12) | ((self.vectors.squares[rows, None] == 0) & (to.vectors.squares[others] == 0))] = 0
-        return table
+        return np.asarray(table)
 
     def paired(self, rows: Ints, others: Ints) -> Floats:
         apart = 1 - self.vectors.values[rows].multiply(self.vectors.values[others]).sum(axis=1)

@@ -56,7 +56,11 @@ class Confusion:
 
 def r_squared(truth: Floats, predicted: Floats) -> float | None:
     """None where the truth does not vary."""
-    return float(1 - np.mean((predicted - truth) ** 2) / truth.var()) if truth.min() < truth.max() else None
+    return (
+        float(1 - np.mean((predicted - truth) ** 2) / truth.var())
+        if truth.min() < truth.max() and truth.var()
+        else None
+    )
 
 
 def loss(truth: Array, predicted: Array, has_classes: bool) -> float:

@@ -38,4 +38,4 @@ class Vectors:
         """A vector of zeros stays so."""
         inverses = 1 / np.sqrt(np.where(self.squares > 0, self.squares, np.inf))[:, None]
         values = self.values.multiply(inverses).tocsr() if self.is_sparse else self.values * inverses
-        return Vectors(values, (self.squares > 0) * 1.0)
+        return Vectors(values, np.sign(self.squares))

@@ -1,14 +1,13 @@
 """Cutting a column of numbers into ordered bins."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.dataset import spell_date
 from workbench.core.errors import Refusal
-from workbench.core.wording import digits_apart, number
+from workbench.core.wording import number
 
 MOST_BINS = 100
 
@@ -38,6 +37,13 @@ class Binning:
         return np.where(halfway < ordered[below], halfway, ordered[below - 1])
 
 
-def spell_edges(edges: Floats, are_dates: bool) -> list[str]:
-    digits = max((digits_apart(*pair) for pair in pairwise(edges)), default=4)
+def spell_edges(edges: Floats, values: Floats, are_dates: bool) -> list[str]:
+    """With enough digits that the printed edges sort the values as the real ones do."""
+    ordered = np.sort(values)
+
+    def sorts_alike(digits: int) -> bool:
+        printed = [float(number(edge, digits).replace(",", "").replace("−", "-")) for edge in edges]
+        return np.array_equal(*np.searchsorted(ordered, [printed, edges], "right")) and len(set(printed)) == len(edges)
+
+    digits = next(filter(sorts_alike, range(4, 17)), 17)
     return [spell_date(edge) if are_dates else number(edge, digits) for edge in edges]

@@ -48,7 +48,7 @@ class Encoder:
             )
             edges = self.edges[column.name] = self.binning.edges(fitted.astype(np.float64))
             values = np.searchsorted(edges, values)
-            marks = spell_edges(edges, column.kind is Kind.DATE)
+            marks = spell_edges(edges, fitted.astype(np.float64), column.kind is Kind.DATE)
             column = Column(
                 column.name, Kind.CATEGORICAL, values, [stretch_of_bins(marks, at, at) for at in range(len(marks) + 1)]
             )

@@ -28,7 +28,7 @@ Scale = Literal["none", "standard", "range"]
 Missing = Literal["drop", "fill", "fill-by-class", "keep"]
 
 
-AUTOMATIC_BINS = Binning("frequency", 5)
+AUTOMATIC_BINS = Binning("frequency", 4)
 VALIDATION_FOLDS, MOST_ROWS_IN_ALL_FOLDS = 5, 20_000
 _DONE_WITH_GAPS = {"drop": "Dropped", "keep": "Kept"}
 
@@ -67,7 +67,7 @@ class Preparer:
         self._seed, self._keeps_gaps = seed, method.keeps_gaps
         self._is_text = method.reads_text and choices.is_of_text(data)
         self._testing = choices.testing if task is not Task.CLUSTER else Testing("none")
-        self._one_hot = choices.one_hot or takes is Takes.DISTANCES
+        self._one_hot = takes is Takes.DISTANCES or (choices.one_hot and takes is Takes.COLUMNS)
         self._notes: list[str] = []
         progress.report("Preparing the data")
         if not data.rows and takes is not Takes.NOTHING:

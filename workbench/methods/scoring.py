@@ -19,7 +19,8 @@ def score_formula(problem: Problem, part: Part, predicted: Array) -> str:
     if not problem.classes:
         return rf"\text{{{name} MSE}} = {tex(np.mean((predicted - part.y) ** 2))}"
     right, rows = how_many(predicted == part.y), len(predicted)
-    return rf"\text{{{name} accuracy}} = \frac{{{tex(right)}}}{{{tex(rows)}}} = {tex_percent(right / rows, 1 + (rows > 2000))}"
+    share = tex_percent(right / rows, 1 + (rows >= 10_000))
+    return rf"\text{{{name} accuracy}} = \frac{{{tex(right)}}}{{{tex(rows)}}} = {share}"
 
 
 def final_score(problem: Problem, step: Predicting) -> str:

@@ -84,13 +84,14 @@ def actions(shell: Shell, workspace: Workspace, stage: Stage, files: Files) -> l
         Action("&Edit", "Cancel the work, or clear the &selection", "Esc", escape, starts_group=True),
         *(
             Action(
-                "&Method",
+                f"&Method/{family}",
                 method.name,
                 "",
                 partial(workspace.choose_method, method),
                 checked=partial(workspace.uses, method),
             )
-            for method in workspace.methods
+            for family, methods in workspace.families.items()
+            for method in methods
         ),
         Action("&Play", "&Play or pause", "Space", player.toggle),
         Action("&Play", "Step &forward", "Right", partial(player.step, 1)),

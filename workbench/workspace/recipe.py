@@ -49,6 +49,7 @@ class Recipe:
         old, new = (Recipe.default(self.data, each, chosen_target).preparation for each in (self.method, method))
         # Labels that were the target are still worth comparing clusters with.
         target = new.target or (own.target if own.target and self.data.column(own.target).coded else None)
+        target = target or (own.target if method.task is not Task.CLUSTER else None)
         features = new.features if own.features == old.features else own.features
         preparation = replace(
             own,

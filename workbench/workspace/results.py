@@ -65,7 +65,7 @@ def _metrics(score: Score) -> dict[str, float | None]:
     if not score.is_unseen:
         return {f"train_{name}": score.figure}
     metrics = {name: score.figure, **({"errors": score.confusion.errors} if score.classes else {"r2": score.r2})}
-    spread = {} if score.by_fold is None else {f"{name}_deviation": float(score.by_fold.std(ddof=1))}
+    spread = {} if score.deviation is None else {f"{name}_deviation": score.deviation}
     return metrics | {f"baseline_{name}": score.baseline} | spread
 
 

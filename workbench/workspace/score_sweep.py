@@ -1,5 +1,6 @@
 """A parameter against the training and the validation score. The test rows play no part, so they stay unseen."""
 
+import statistics
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,7 +78,7 @@ class ScoreSweep(Sweep[Trial]):
             getattr(parameters, self.name),
             None if np.isnan(train[0]) else float(train.mean()),
             float(validation.mean()),
-            float(validation.std(ddof=1)) if len(validation) > 1 else None,
+            statistics.stdev(validation.tolist()) if len(validation) > 1 else None,
         )
 
     @property

@@ -1,5 +1,6 @@
 """A model's scores, each under a name that says which rows it was measured on."""
 
+import statistics
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,7 +39,11 @@ class Score:
     @cached_property
     def baseline(self) -> float:
         """The same for always giving the guess."""
-        return self._figure(self.truth, np.full(len(self.truth), self.guess))
+        guesses = np.full(len(self.truth), self.guess)
+        if self.folds is not None and not self.classes:  # a fold's mean must not come from its own rows
+            sums, sizes = np.bincount(self.folds, self.truth - self.guess), np.bincount(self.folds)
+            guesses += ((sums.sum() - sums) / np.maximum(len(guesses) - sizes, 1))[self.folds]
+        return self._figure(self.truth, guesses)
 
     @cached_property
     def r2(self) -> float | None:
@@ -47,11 +52,16 @@ class Score:
     @cached_property
     def by_fold(self) -> Floats | None:
         """Not for leave-one-out, where a fold's one row has no spread worth giving."""
-        if self.folds is None or (count := int(self.folds.max()) + 1) == len(self.folds):
+        if self.folds is None or not 1 < len(np.unique(self.folds)) < len(self.folds):
             return None
         return np.array(
-            [self._figure(self.truth[self.folds == n], self.predicted[self.folds == n]) for n in range(count)]
+            [self._figure(self.truth[self.folds == n], self.predicted[self.folds == n]) for n in np.unique(self.folds)]
         )
+
+    @property
+    def deviation(self) -> float | None:
+        """Of the folds."""
+        return None if self.by_fold is None else statistics.stdev(self.by_fold.tolist())
 
 
 def _guess(problem: Problem) -> float:

@@ -135,11 +135,13 @@ class Search:
         """Thresholds and their leeway. C4.5 takes the largest value of all the training rows up to halfway."""
         halfway, leeway = below / 2 + above / 2, above / 2 - below / 2
         halfway = np.where(halfway < above, halfway, below)  # between neighbouring floats it may round up
+        # Scaling rounds a value that lies exactly halfway to either side.
+        slack = 1e-9 * leeway * (self.training.features[feature].scale != 1)
         if not self.training.rules.is_c45:
-            return halfway, leeway
+            return halfway + slack, leeway
         values = self.columns[feature].distinct if self._is_whole else np.unique(self.training.x[:, feature])
         on_a_value = values[np.searchsorted(values, halfway + 1e-9 * leeway, "right") - 1].astype(np.float64)
-        return on_a_value, np.minimum(leeway, 1e-12 * np.abs(on_a_value) + 1e-300)
+        return on_a_value, np.minimum(leeway, 1e-15 * np.abs(on_a_value) + 1e-300)
 
     def tally_root(self, at: Arrivals) -> Floats:
         return self.training.tally(Arrivals(at.rows, np.zeros(len(at), np.intp), at.weights), 1)

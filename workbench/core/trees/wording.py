@@ -36,8 +36,14 @@ def chance(log_p: float) -> str:
 def spell_threshold(feature: Feature, threshold: float, leeway: float) -> str:
     """With enough digits that the printed test sorts the training rows as the real one does."""
     threshold, leeway = feature.in_file_units(threshold), leeway * feature.scale
+    if feature.scale != 1:
+        leeway += 1e-14 * (abs(feature.offset) + abs(threshold))
+        threshold = threshold if abs(threshold) > 1e-14 * abs(feature.offset) else 0.0
     if feature.is_date:
-        return spell_date(np.floor(threshold) if leeway >= 0.5 else threshold)
+        are_whole_days = leeway > 0.49 and all(
+            abs((day + 0.5) % 1 - 0.5) < 1e-6 for day in (threshold - leeway, threshold + leeway)
+        )
+        return spell_date(np.floor(threshold + 1e-6) if are_whole_days else threshold)
     enough = (digits for digits in range(4, 17) if abs(float(f"{threshold:.{digits}g}") - threshold) <= leeway / 2)
     return number(threshold, next(enough, 17))
 
@@ -67,6 +73,8 @@ class Phrasing:
     def condition(self, question: int, branch: int, most: int = 4) -> str:
         """Such as "≤ 40" or "is clay or sand"."""
         feature = self.feature(question)
+        if feature.one_hot_of:
+            return ("is false", "is true")[branch]
         if not feature.levels:
             return f"{'≤>'[branch]} {self.threshold(question)}"
         return feature.spell_one_of(self.codes(question, branch), most)

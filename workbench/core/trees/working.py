@@ -11,7 +11,7 @@ from workbench.core.trees.impurity import Entropy, RootGini, bits
 from workbench.core.trees.inquiry import Division
 from workbench.core.trees.rules import Rules, sizes_of
 from workbench.core.trees.wording import chance, weight
-from workbench.core.wording import brief, capital, number
+from workbench.core.wording import brief, capital, digits_apart, number
 
 MOST_TERMS = 3
 
@@ -52,7 +52,12 @@ def by_impurity(division: Division, rules: Rules, has_classes: bool) -> list[Wor
     after, whole = float(branches @ sizes / known), known + division.gaps
     gain = known / whole * (before - after if before - after > 1e-9 * before else 0) - division.price
     parts = [f"{weight(n)}/{weight(known)} · {score(each)}" for n, each in zip(sizes, branches, strict=True) if n]
-    fall = f"{score(before)} − {score(after)}"
+    digits = digits_apart(before, after, 3) + 2  # a small difference needs more of them
+    fall = (
+        f"{score(before)} − {score(after)}"
+        if gain >= 0.01 * max(1, before) or gain <= 0
+        else f"{number(before, digits)} − {number(after, digits)}"
+    )
     fall = f"{weight(known)}/{weight(whole)} known · ({fall})" if division.gaps else fall
     fall += f" − {score(division.price)} for choosing a threshold" * bool(division.price)
     is_entropy = isinstance(impurity, Entropy)

@@ -41,7 +41,7 @@ class Space:
     def scores(self, rows: Vectors, weights: Floats, progress: Progress) -> Floats:
         """Under the training rows' signed weights."""
         used = np.flatnonzero(weights)
-        return self.kernel.sums(rows, self.vectors[used], weights[used], progress) + self.bias * weights.sum()
+        return self.kernel.sums(rows, self.vectors[used], weights[used], progress) + self.bias * float(weights.sum())
 
 
 @dataclass(eq=False)

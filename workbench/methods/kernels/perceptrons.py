@@ -111,7 +111,7 @@ class PerceptronStep(Separating, Reading):
 
     def predict(self, x: Inputs) -> Ints:
         classes, scores = self._scores(x)
-        return classes.take(scores.argmax(axis=0))
+        return np.asarray(classes[scores.argmax(axis=0)])
 
     def test_predictions(self) -> Ints:
         return self.predict(self.setup.problem.inputs[1])
@@ -142,7 +142,7 @@ class PerceptronStep(Separating, Reading):
                 if at < self.at or self.line == -1
                 else [*machine.pass_ends[: self.passes], self.updates]
             )
-            lines.append(Line(np.arange(1.0, len(ends) + 1), np.diff(ends, prepend=0.0), machine.of_class))
+            lines.append(Line(np.arange(1.0, len(ends) + 1), np.diff(np.array([0, *ends], float)), machine.of_class))
         whole = [np.diff(machine.pass_ends, prepend=0) for machine in setup.machines if machine.pass_ends]
         bounds = 0.5, max(map(len, whole)) + 0.5, 0, 1.15 * max(each.max() for each in whole) + 1
         pin = Pin(lines[-1].x[-1], lines[-1].y[-1], f"{lines[-1].y[-1]:,.0f}", self.machine.of_class)
@@ -166,7 +166,10 @@ class PerceptronStep(Separating, Reading):
             ((piece, machine.of_class if part > 0 else against, part) for piece, part in pieces.items() if part),
             key=lambda each: (-abs(each[2]), each[0]),
         )
-        score = f"score {number(amounts.sum() + setup.space.bias * weights.sum(), 3)}, with a bias of {number(setup.space.bias * weights.sum())}"
+        score = (
+            f"score {number(amounts.sum() + setup.space.bias * weights.sum(), 3)}, with a bias of"
+            f" {number(setup.space.bias * weights.sum())}"
+        )
         return Evidence(f"{setup.problem.classes[winner]} ({score})", "Adds", used[order], amounts[order], told)
 
     def report(self) -> Report:
@@ -201,7 +204,10 @@ class Updated(PerceptronStep):
         sign, formula = "+" if self.machine.signs[self.mistaken] > 0 else "-", r"w \leftarrow w + y \, x"
         if not self.setup.problem.corpus and len(self.setup.problem.features) <= 3:
             after, before = (tex_tuple(each.weights.tolist(), 3, 3) for each in self.boundaries())
-            formula += f" = {before} {sign} {tex_tuple(self.setup.space.vectors.values[self.mistaken].tolist(), 3, 3)} = {after}"
+            formula += (
+                f" = {before} {sign} {tex_tuple(self.setup.space.vectors.values[self.mistaken].tolist(), 3, 3)} ="
+                f" {after}"
+            )
         else:
             formula += f" = w {sign} x"
         return Explanation(
@@ -219,7 +225,10 @@ class Passed(PerceptronStep):
         made = self.updates - (machine.pass_ends[done - 1] if done else 0)
         ending = "." if made else ", so it has converged."
         if made and done + 1 == self.setup.most_passes:
-            ending = f", and it has not converged. The best weights, of pass {machine.pass_ends.index(machine.kept) + 1}, are kept."
+            ending = (
+                ", and it has not converged. The best weights, of pass"
+                f" {machine.pass_ends.index(machine.kept) + 1}, are kept."
+            )
         wrong = rf"\text{{rows on the wrong side now}} = {tex(machine.errors[done])}"
         return Explanation(f"{self._lead()}Pass {done + 1:,} made {MISTAKES.count(made)}{ending}", wrong)
 
@@ -275,7 +284,8 @@ class DualUpdated(Dual, Updated):
         (finding, score), weight = self._finding(), int(self.exemplars()[self.mistaken])
         return Explanation(
             f"{finding} {'It becomes an exemplar' if weight == 1 else f'Its weight rises to {weight:,}'}.",
-            rf"f(x) = \sum_j \alpha_j \, y_j \, k(x_j, x) + b = {tex(score, 3)} \qquad \alpha \leftarrow {weight - 1} + 1",
+            rf"f(x) = \sum_j \alpha_j \, y_j \, k(x_j, x) + b = {tex(score, 3)} \qquad \alpha \leftarrow"
+            rf" {weight - 1} + 1",
         )
 
 

@@ -71,7 +71,8 @@ class Descent(Parameters):
         float | None,
         Setting(
             "Rate, η",
-            "The step is the gradient times this. Left empty, a safe one is worked out. With few rows a step, it falls as the run goes on.",
+            "The step is the gradient times this. Left empty, a safe one is worked out. With few rows a"
+            " step, it falls as the run goes on.",
             limits=(1e-300, 1e6),
             sweep=(0.0001, 1),
             unset="Auto",
@@ -244,7 +245,8 @@ class Moved(DescentStep):
             tex_tuple(each.tolist(), 2, 3) for each in (earlier, (earlier - self.weights) / self.rate, self.weights)
         )
         return Explanation(
-            f"One step against the gradient of {source}. The loss {way} from {number(before, digits)} to {number(self.objective, digits)}.{overshot}",
+            f"One step against the gradient of {source}. The loss {way} from {number(before, digits)} to"
+            f" {number(self.objective, digits)}.{overshot}",
             rf"w - \eta \, \nabla L = {old} - {tex(self.rate, 3)} \cdot {slope} = {new}",
         )
 

@@ -162,7 +162,10 @@ class Rolled(Descending):
         if shape.height(x + near, y + near[:, None]).min() < self.objective - 1e-6:
             return f"It stops on level ground at height {number(self.objective, 3)}, which is no minimum."
         kind = "as low as any" if self.objective < lowest + 0.01 else f"only local: the lowest is {number(lowest, 2)}"
-        return f"After {self.count:,} steps it rests at height {number(round(self.objective, 4), 3)}. This minimum is {kind}."
+        return (
+            f"After {self.count:,} steps it rests at height {number(round(self.objective, 4), 3)}. This minimum"
+            f" is {kind}."
+        )
 
     def explain(self) -> Explanation:
         track, here = self.track, self._spelled(self.track.places[self.count])
@@ -174,7 +177,10 @@ class Rolled(Descending):
             )
             return Explanation(sentence, rf"\nabla f{here} = {self._spelled(self.gradient())}")
         earlier = replace(self, count=self.count - 1)
-        step = rf"{self._spelled(track.places[earlier.count])} - {tex(track.rate)} \cdot {self._spelled(earlier.gradient())}"
+        step = (
+            rf"{self._spelled(track.places[earlier.count])} - {tex(track.rate)} \cdot"
+            rf" {self._spelled(earlier.gradient())}"
+        )
         return Explanation(
             f"One step against the gradient, to height {number(self.objective)}.",
             rf"p - \eta \, \nabla f = {step} = {here}",

@@ -165,7 +165,8 @@ class BalloonStep(Neighbourly):
             rows = rows[np.argsort(apart[rows], kind="stable")]
             apart = apart[rows]
         else:
-            rows, apart = (each[0, : self.held] for each in setup.finder.nearest(point, Progress()))
+            found = setup.finder.nearest(point, Progress())
+            rows, apart = found[0][0, : self.held], found[1][0, : self.held]
         radius, shares = setup.radius or float(apart[-1]), np.full(len(rows), 1 / max(1, len(rows)))
         answer, votes = self.predict(point)[0], []
         for kind, share in sorted(tallied(y[rows], shares), key=lambda each: each[0] != answer):
@@ -212,7 +213,8 @@ class Estimated(BalloonStep):
         return Explanation(
             f"{inside:,} of the {members:,} {problem.classes[kind]} lie in the bubble. Times its share of all rows,"
             " no other class is denser here.",
-            rf"p(x \mid c) = \frac{{k_c}}{{n_c \, V}} = \frac{{{tex(inside)}}}{{{tex(members)} \cdot {_tex_exp(log_volume)}}}"
+            rf"p(x \mid c) = \frac{{k_c}}{{n_c \, V}} ="
+            rf" \frac{{{tex(inside)}}}{{{tex(members)} \cdot {_tex_exp(log_volume)}}}"
             f" = {_tex_exp(math.log(inside / members) - log_volume)}",
         )
 

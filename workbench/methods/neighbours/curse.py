@@ -25,7 +25,6 @@ from workbench.core.wording import (
     tex,
 )
 from workbench.methods.neighbours.voting import (
-    voices,
     vote,
 )
 
@@ -51,7 +50,8 @@ class Measured:
 
 def curse(problem: Problem, parameters: Curse, random: np.random.Generator, progress: Progress) -> Iterator[Step]:
     """The class is which side of the middle a point lies on in the first column. Every other column is noise."""
-    x, squares, history = random.random((parameters.rows, DIMENSIONS[-1])), np.zeros((parameters.rows,) * 2), ()
+    history: tuple[Measured, ...] = ()
+    x, squares = random.random((parameters.rows, DIMENSIONS[-1])), np.zeros((parameters.rows,) * 2)
     y, is_other = (x[:, 0] > 0.5).astype(np.intp), ~np.eye(len(x), dtype=bool)
     for earlier, dimensions in zip((0, *DIMENSIONS), DIMENSIONS, strict=False):
         squares += Distances("euclidean", x[:, earlier:dimensions] - 0.5).table(progress) ** 2
@@ -60,7 +60,7 @@ def curse(problem: Problem, parameters: Curse, random: np.random.Generator, prog
             least_of_each(np.where(is_other, squares, np.inf), VOTERS),
         )
         densities = np.histogram(apart / apart.mean(), 100, (0, 2.5))[0] / apart.size * 40
-        accuracy = float(np.mean(vote(y[nearest], voices(nearest * 1.0, False), 2) == y))
+        accuracy = float(np.mean(vote(y[nearest], np.ones(nearest.shape), 2) == y))
         history += (
             Measured(dimensions, frozen(densities), float(np.mean(apart.min(axis=1) / apart.max(axis=1))), accuracy),
         )
@@ -105,9 +105,11 @@ class Widened(Charted):
     def explain(self) -> Explanation:
         now = self.history[-1]
         return Explanation(
-            f"In {Noun('dimension', 'dimensions').count(now.dimensions)}, a point’s nearest neighbour is {percent(now.contrast, 0)} as far as its"
+            f"In {Noun('dimension', 'dimensions').count(now.dimensions)}, a point’s nearest neighbour is"
+            f" {percent(now.contrast, 0)} as far as its"
             f" farthest. Only the first column tells the class, and the vote is {percent(now.accuracy, 0)} right.",
-            rf"\text{{edge}} = {tex(self.share)}^{{1 / {now.dimensions}}} = {tex(self.share ** (1 / now.dimensions), 3)}",
+            rf"\text{{edge}} = {tex(self.share)}^{{1 / {now.dimensions}}} ="
+            rf" {tex(self.share ** (1 / now.dimensions), 3)}",
         )
 
     def report(self) -> Report:

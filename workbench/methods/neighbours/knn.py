@@ -155,7 +155,8 @@ class KnnStep(Neighbourly, Reading):
             share = r"\frac{\sum_{\mathrm{its\ class}} 1 / d_i}{\sum_i 1 / d_i}"
         return Explanation(
             f"The {lead}: {listing(counts, 3)}. {outcome(problem, near.votes)}.{truth}",
-            rf"d_{{({k})}} = {tex(near.distances[-1], 3)} \qquad \text{{share}} = {share} = {tex_percent(near.votes[0][1], 0)}",
+            rf"d_{{({k})}} = {tex(near.distances[-1], 3)} \qquad \text{{share}} = {share} ="
+            rf" {tex_percent(near.votes[0][1], 0)}",
         )
 
 

@@ -36,7 +36,6 @@ from workbench.methods.neighbours.voting import (
     check_enough_rows,
     neighbours_setting,
     predictions,
-    voices,
     vote,
 )
 
@@ -114,7 +113,7 @@ def _without_themselves(found: Ints) -> Ints:
     """Among equal rows, one may not have found itself; it then loses its last."""
     is_own = found == np.arange(len(found))[:, None]
     is_own[~is_own.any(axis=1), -1] = True
-    return found[~is_own].reshape(len(found), found.shape[1] - 1)
+    return np.reshape(found[~is_own], (len(found), found.shape[1] - 1))
 
 
 def lmnn(problem: Problem, parameters: Lmnn, random: np.random.Generator, progress: Progress) -> Iterator[Step]:
@@ -186,7 +185,7 @@ class LmnnStep(Warping):
         z, problem = self.setup.loss.x @ self.warp, self.setup.problem
         others = _without_themselves(Finder.among(z, self.setup.k + 1, Progress()).nearest(z, Progress())[0])
         return float(
-            np.mean(vote(problem.train.y[others], voices(others * 1.0, False), len(problem.classes)) == problem.train.y)
+            np.mean(vote(problem.train.y[others], np.ones(others.shape), len(problem.classes)) == problem.train.y)
         )
 
     def report(self) -> Report:
@@ -194,7 +193,10 @@ class LmnnStep(Warping):
 
     def _loss_formula(self) -> str:
         parts = f"{tex(self.pull, 3)} + {tex(self.objective - self.pull, 3)}"
-        return rf"E = (1 - \mu) \sum d_{{ij}}^2 + \mu \sum [1 + d_{{ij}}^2 - d_{{il}}^2]_+ = {parts} = {tex(self.objective)}"
+        return (
+            rf"E = (1 - \mu) \sum d_{{ij}}^2 + \mu \sum [1 + d_{{ij}}^2 - d_{{il}}^2]_+ = {parts} ="
+            rf" {tex(self.objective)}"
+        )
 
 
 class Began(LmnnStep):
@@ -203,7 +205,10 @@ class Began(LmnnStep):
 
     def explain(self) -> Explanation:
         intruded = self.setup.problem.data.noun.count(len(np.unique(self.margins().intruded)))
-        sentence = f"Each row’s targets are its {self.setup.k} nearest classmates. {intruded} have an impostor of another class within their margin."
+        sentence = (
+            f"Each row’s targets are its {self.setup.k} nearest classmates. {intruded} have an impostor of"
+            " another class within their margin."
+        )
         return Explanation(sentence, self._loss_formula())
 
 

@@ -117,14 +117,13 @@ class MatchStep(Matches):
     def test_predictions(self) -> Ints:
         return self.setup.problem.train.y[self.partners()]
 
-    def predict(self, x: Array) -> Ints:
+    def predict(self, x: Array) -> Array:
         return self.setup.problem.train.y[np.concatenate([rows for _, rows in self.setup.best_of_each(x, Progress())])]
 
     def best_matches(self, count: int, x: Array | None = None) -> tuple[Ints, Floats]:
         query = self.setup.problem.test.x[self.query] if x is None else x
-        rows, scores = (
-            each.ravel() for each in self.setup.index.search(self.setup.variants(query[None])[0], count, Progress())
-        )
+        found = self.setup.index.search(self.setup.variants(query[None])[0], count, Progress())
+        rows, scores = found[0].ravel(), found[1].ravel()
         ranked = np.argsort(-self.setup.merits(scores), kind="stable")
         best = ranked[np.sort(np.unique(rows[ranked], return_index=True)[1])[:count]]
         return rows[best], scores[best]

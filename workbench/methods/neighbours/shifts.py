@@ -37,7 +37,7 @@ class Shifts(Parameters):
         Setting(
             "Training images", "At most so many, evenly spaced, since four models are trained.", limits=(2, 10_000_000)
         ),
-    ] = 6000
+    ] = 3000
 
 
 def shifts(problem: Problem, parameters: Shifts, random: np.random.Generator, progress: Progress) -> Iterator[Step]:

@@ -21,7 +21,7 @@ from workbench.core.trees.rules import Arrivals, Rules, Training
 from workbench.core.trees.search import Search
 from workbench.core.trees.tree import Tree
 from workbench.core.trees.wording import answer, phrasing
-from workbench.core.wording import Noun, number, percent, quoted, tex
+from workbench.core.wording import Noun, number, quoted, tex
 from workbench.methods.trees.learning import training_of
 
 STUMPS = Noun("stump", "stumps")
@@ -115,6 +115,10 @@ class BoostingStep(Boosting):
     def effort(self) -> int:
         return self.stumps
 
+    @property
+    def focus(self) -> int | None:
+        return 0
+
     def says(self) -> list[tuple[Tree, float]]:
         return [(each.stump, each.say) for each in self.setup.rounds[: self.stumps]]
 
@@ -155,10 +159,6 @@ class Fitted(BoostingStep):
     line = 2
     action = "Fit a stump"
 
-    @property
-    def focus(self) -> int:
-        return 0
-
     def weights(self) -> Floats:
         return self._weights_after(self.stumps - 1)
 
@@ -168,15 +168,20 @@ class Fitted(BoostingStep):
         if len(stump) > 1:
             yes, no = (answer(stump, node, setup.problem) for node in (1, 2))
             says = f"says {yes} if {quoted(phrasing(stump, setup.problem).whole(0), 60)}, and else {no}"
-        odds = rf"\frac{{1 - {tex(error, 3)}}}{{{tex(max(error, LEAST_ERROR), 3)}}}"
+            says = (
+                says
+                if yes != no
+                else f"says {yes} on both sides of {quoted(phrasing(stump, setup.problem).whole(0), 60)}"
+            )
+        wrong, error = number(100 * error, 3), max(error, LEAST_ERROR)
+        odds = rf"\frac{{1 - {tex(error, 3)}}}{{{tex(error, 3)}}}"
         general, worked = r"\ln \frac{1 - \varepsilon}{\varepsilon}", rf"\ln {odds}"
         if setup.classes > 2:
             general, worked = rf"{general} + \ln (K - 1)", rf"{worked} + \ln {setup.classes - 1}"
         if setup.rate != 1:
             general, worked = (rf"{tex(setup.rate)} \left( {each} \right)" for each in (general, worked))
         return Explanation(
-            f"Stump {self.stumps:,} {says}."
-            f" It is wrong on {percent(error)} of the weight, so its say is {number(say, 3)}.",
+            f"Stump {self.stumps:,} {says}. It is wrong on {wrong}% of the weight, so its say is {number(say, 3)}.",
             rf"\alpha_{{{self.stumps}}} = {general} = {worked} = {tex(say, 3)}",
         )
 
@@ -202,6 +207,10 @@ class Voted(BoostingStep):
     action = "Vote"
 
     why: str
+
+    @property
+    def focus(self) -> None:
+        return None
 
     def explain(self) -> Explanation:
         return Explanation(self.why, rf"\hat y = \arg\max_c \sum_{{m=1}}^{{{self.stumps}}} \alpha_m \, [h_m(x) = c]")

@@ -237,6 +237,7 @@ class Grown(TreeStep):
         stops[[Stop.PURE, Stop.EMPTY]], why = 0, "No leaf is mixed."
         if stops.any():
             reason = why_stopped(int(stops.argmax()), log.rules, log.has_classes).replace("its rows", "the rows")
-            why = f"Of those, {stops.max():,} {'stays' if stops.max() == 1 else 'stay'} mixed because {reason}."
+            mostly = " mostly" * bool(stops.max() < stops.sum())
+            why = f"Still mixed: {stops.sum():,},{mostly} because {reason}."
         sentence = f"The tree is grown to depth {tree.depths[-1]:,}, with {LEAVES.count(tree.leaves)}. {why}"
         return Explanation(sentence, self._training_score())

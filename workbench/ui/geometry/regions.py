@@ -11,7 +11,7 @@ from workbench.core.trees.tree import Tree
 from workbench.ui.geometry.plane import Plane
 
 MOST_BANDS = 2500
-GRID_SIDE, GRID_CELLS, GRID_MARGIN = 260, 2**22, 0.15
+GRID_SIDE, GRID_CELLS, GRID_MARGIN = 220, 2**22, 0.15
 
 
 @dataclass(frozen=True, eq=False)

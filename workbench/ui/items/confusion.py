@@ -81,7 +81,7 @@ class ConfusionMatrix(Drawing):
             draw_rects(
                 painter, np.column_stack([box.left() + across * cell + 1, box.top() + down * cell + 1, sides, sides])
             )
-        if cell < 13:
+        if cell < 9:
             return
         size = int(np.clip(cell / 2.6, 11, 24))
         for at, name in enumerate(classes):
@@ -95,7 +95,10 @@ class ConfusionMatrix(Drawing):
                 align=RIGHT,
             )
             draw_marker(painter, QPointF(box.left() - 12, top + cell / 2), 5, at % SERIES)
-            draw_text(painter, QRectF(box.left() + at * cell + 1, box.top() - 23, cell - 2, 20), name, ink.text)
+            if cell >= 13:
+                draw_text(painter, QRectF(box.left() + at * cell + 1, box.top() - 23, cell - 2, 20), name, ink.text)
+            else:
+                draw_marker(painter, QPointF(box.left() + (at + 0.5) * cell, box.top() - 9), 4, at % SERIES)
             for other in range(len(classes) if cell >= SMALLEST_NUMBERED_CELL else 0):
                 shade = ink_on(QColor(int(shades[at, other]))) if counts[at, other] else QColor(ink.faint)
                 place = QRectF(box.left() + other * cell, top, cell, cell)

@@ -22,11 +22,19 @@ class Series:
     suffix: str = ""
 
 
+@dataclass(frozen=True, eq=False)
+class Progressing:
+    series: Series
+    index: int
+    caption: str
+
+
 class Curve(Chart):
     def __init__(self, seek: Callable[[int], None]) -> None:
         super().__init__("Progress chart", "Click to go to a step", lambda step: seek(round(step) - 1))
 
-    def show_series(self, series: Series, index: int, caption: str) -> None:
+    def show_progress(self, shown: Progressing) -> None:
+        series, index, caption = shown.series, shown.index, shown.caption
         span, margin = series.high - series.low or abs(series.high) or 1, 0.3 + 0.03 * series.length
         bottom, top = series.low - 0.04 * span * (series.low != 0), series.high + 0.13 * span
         values = series.values[: index + 1]

@@ -25,11 +25,20 @@ class Pairs:
     problem: Problem
     greys: Greys
     query: int
-    matches: Ints  # the query's best training rows
-    scores: Floats
-    score_name: str
     partners: Ints  # of every test row matched so far, which may be past the query
     wrong: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    problem: Problem
+    greys: Greys
+    title: str
+    query: Array  # its levels of grey
+    truth: int  # -1 for a drawing
+    matches: Ints  # its best training rows
+    scores: Floats
+    score_name: str
 
 
 def _overlay(test: Array, match: Array) -> QImage:
@@ -43,31 +52,36 @@ class BestMatches(Drawing):
         super().__init__()
         described(self, "Best matches", "The test image, its best matches, and each match laid over it")
         self.setMinimumSize(240, 150)
-        self.pairs: Pairs | None = None
+        self.likeness: Likeness | None = None
 
-    def show_pairs(self, pairs: Pairs) -> None:
-        self.pairs = pairs
+    def show_likeness(self, likeness: Likeness) -> None:
+        self.likeness = likeness
         self.update()
 
     def draw(self, painter: QPainter) -> None:
-        if not (pairs := self.pairs):
+        if not (pairs := self.likeness):
             return
         problem, ink, gap = pairs.problem, theme(), 8
         side = min((self.height() - 70 - gap) / 2, (self.width() - 18) / (len(pairs.matches) + 1.6) - gap)
         large = min(2 * side + gap, self.width() - 18 - len(pairs.matches) * (side + gap))
         left = (self.width() - large - 18 - len(pairs.matches) * (side + gap)) / 2
         top = (self.height() - 2 * side - gap - 70) / 2 + 26
-        test, truth = pairs.greys.levels(problem.test.rows[pairs.query]), problem.test.y[pairs.query]
-        title = f"Test {problem.data.noun.one} {pairs.query + 1:,}"
+        test, truth = pairs.query, pairs.truth
+        title = pairs.title
         draw_text(painter, QRectF(left, top - 24, large, 22), title, ink.text, bold=True)
         draw_image(painter, QRectF(left, top, large, large), picture(test))
         draw_text(
-            painter, QRectF(left, top + large + 2, large, 24), f"label {problem.classes[truth]}", ink.text, LARGE, True
+            painter,
+            QRectF(left, top + large + 2, large, 24),
+            f"label {problem.classes[truth]}" * bool(truth >= 0),
+            ink.text,
+            LARGE,
+            True,
         )
         for rank, (row, score) in enumerate(zip(pairs.matches.tolist(), pairs.scores.tolist(), strict=True)):
             box = QRectF(left + large + 18 + rank * (side + gap), top, side, side)
             match, label = pairs.greys.levels(problem.train.rows[row]), problem.train.y[row]
-            verdict = ink.right if label == truth else ink.wrong
+            verdict = ink.text if truth < 0 else ink.right if label == truth else ink.wrong
             caption = QRectF(box.left() - gap / 2, top - 24, side + gap, 22)
             draw_text(
                 painter,
@@ -84,14 +98,19 @@ class BestMatches(Drawing):
                 painter.drawRoundedRect(box, 3, 3)
             caption.moveTop(top + 2 * side + gap + 2)
             draw_text(
-                painter, caption, f"{'✓' if label == truth else '✗'} {problem.classes[label]}", verdict, LARGE, True
+                painter,
+                caption,
+                ("✓ " if label == truth else "✗ ") * bool(truth >= 0) + problem.classes[label],
+                verdict,
+                LARGE,
+                True,
             )
             draw_text(painter, caption.translated(0, 20), number(score), ink.text)
         names = QRectF(left, top + 2 * side + gap + 22, large + 10, 22)
         draw_text(
             painter,
             names,
-            f"{pairs.score_name}:",
+            f"{pairs.score_name}:" * bool(pairs.score_name),
             ink.muted,
             align=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
         )

@@ -1,6 +1,7 @@
 """One of several panels beside the main picture, with a list to choose it from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -15,19 +16,27 @@ def chosen_panel(wanted: str | None, offered: Sequence[str]) -> str:
 
 
 class Panels(QWidget):
-    def __init__(self, workspace: Workspace, panels: Mapping[str, QWidget], holds_choice: bool = True) -> None:
-        """A choice that is placed elsewhere can also be of NOTHING, which hides the panels."""
+    """Each kind of content has its widget. A choice that is placed elsewhere can be of NOTHING, which hides them."""
+
+    def __init__(self, workspace: Workspace, holds_choice: bool = True) -> None:
         super().__init__()
-        self._panels, self._stack = panels, QStackedWidget()
+        self._stack = QStackedWidget()
+        self._kinds: dict[type, tuple[QWidget, Callable[[Any], None]]] = {}
         self.choice = Choice("Beside", "What is shown beside the picture", lambda name: workspace.look(beside=name))
-        for panel in panels.values():
-            self._stack.addWidget(panel)
+        if not holds_choice:
+            self.choice.setFixedWidth(142)
         self.setLayout(column(*[self.choice] * holds_choice, self._stack, spacing=2))
 
-    def show_panel(self, name: str, offered: Sequence[str]) -> None:
-        self.choice.offer([(each, each) for each in (*self._panels, NOTHING) if each in offered], name)
-        if self._stack.currentWidget() is not (panel := self._panels.get(name)):
+    def add(self, kind: type, widget: QWidget, show: Callable[[Any], None]) -> None:
+        self._kinds[kind] = widget, show
+        self._stack.addWidget(widget)
+
+    def show_panel(self, name: str, offered: Sequence[str], content: object) -> None:
+        self.choice.offer([(each, each) for each in sorted(offered, key=lambda each: (each == NOTHING, each))], name)
+        widget, show = self._kinds.get(type(content), (None, None))
+        if self._stack.currentWidget() is not widget:
             release_focus(self._stack)
-        if panel:
-            self._stack.setCurrentWidget(panel)
-        self.setVisible(panel is not None)
+        if widget and show:
+            self._stack.setCurrentWidget(widget)
+            show(content)
+        self.setVisible(widget is not None)

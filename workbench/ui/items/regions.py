@@ -1,17 +1,18 @@
 """A scatter plot over what a model predicts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.ui.geometry.regions import Grid
 from workbench.ui.items.markers import Looks, look_colour
-from workbench.ui.items.plot import Frame
+from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.items.scatter import Scatter
-from workbench.ui.painting import NO_BRUSH, draw_lines, draw_rects, image_of, pen, premultiplied
+from workbench.ui.painting import ARROWS, NO_BRUSH, draw_lines, draw_rects, image_of, pen, premultiplied
 from workbench.ui.theme import colour, theme
 
 WASH = 0.18
@@ -25,9 +26,61 @@ class Patches:
     heights: Floats | None = None  # where the upright axis shows the amount predicted
 
 
+@dataclass(frozen=True, eq=False)
+class Raster:
+    grid: Grid
+    looks: Looks
+    strengths: Floats | None = None  # by cell, from 0 to 1, in place of one even wash
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    step: int
+    point: Floats
+
+
+# Paints over the points. It is made off the GUI thread, and called on it.
+Overlay = Callable[[QPainter, Frame], None]
+
+
 class RegionsPlot(Scatter):
     patches: Patches | None = None
-    raster: tuple[Grid, Looks] | None = None
+    raster: Raster | None = None
+    overlay: Overlay | None = None
+    query: Query | None = None
+
+    def _ask_at(self, place: Floats) -> None:
+        if self.query and self.dots:
+            point = self.dots.plane.shifted(self.query.point, place * (1, self.dots.plane.axes[1] is not None))
+            if self.workspace.player.playing:
+                self.workspace.player.seek(self.query.step)
+            self.workspace.look(query=(self.query.step, tuple(point.tolist())))
+
+    def _is_on_query(self, pixel: QPointF) -> bool:
+        if not self.query or not self.dots or self.brush.is_wet:
+            return False
+        return (QPointF(*self.frame.pixels(self.dots.plane.project(self.query.point))) - pixel).manhattanLength() < 24
+
+    def begin_drag(self, pixel: QPointF, event: QMouseEvent) -> Drag | None:
+        if self._is_on_query(pixel):
+            return lambda to, _: self._ask_at(self.frame.place(to))
+        return super().begin_drag(pixel, event)
+
+    def click(self, pixel: QPointF, event: QMouseEvent) -> None:
+        if self.query and not self.brush.is_wet:
+            self._ask_at(self.frame.place(pixel))
+        else:
+            super().click(pixel, event)
+
+    def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.OpenHandCursor if self._is_on_query(pixel) else super().cursor_at(pixel)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.query and self.dots and event.key() in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            pixel = QPointF(*self.frame.pixels(self.dots.plane.project(self.query.point)))
+            self._ask_at(self.frame.place(pixel + ARROWS[event.key()] * 10))
+        else:
+            event.ignore()
 
     def _on_screen(self, frame: Frame, boxes: Floats) -> Floats:
         x = frame.x(boxes[:, :2]).clip(-5, frame.width + 5).round()
@@ -36,11 +89,13 @@ class RegionsPlot(Scatter):
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:
         if self.raster:
-            grid, shades = self.raster
-            inks = premultiplied([look_colour(look, WASH) for look in shades.palette])
+            grid, shades, strengths = self.raster.grid, self.raster.looks, self.raster.strengths
+            washes = [WASH] if strengths is None else np.linspace(0, 0.75, 24).tolist()
+            inks = premultiplied([look_colour(look, wash) for look in shades.palette for wash in washes])
+            picks = shades.picks * len(washes) + (0 if strengths is None else np.rint(strengths * 23).astype(np.intp))
             (left, bottom), (right, top) = frame.pixels(np.reshape(grid.bounds, (2, 2)).T)
             box = QRectF(QPointF(left, top), QPointF(right, bottom))
-            painter.drawImage(box, image_of(inks[shades.picks].reshape(grid.answers.shape)))
+            painter.drawImage(box, image_of(inks[picks].reshape(grid.answers.shape)))
         if not self.patches or self.raster:
             return
         boxes, looks = self._on_screen(frame, self.patches.boxes), self.patches.looks
@@ -53,6 +108,8 @@ class RegionsPlot(Scatter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def draw_over(self, painter: QPainter, frame: Frame) -> None:
+        if self.overlay:
+            self.overlay(painter, frame)
         if not (patches := self.patches):
             return
         boxes = self._on_screen(frame, patches.boxes)

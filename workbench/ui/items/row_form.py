@@ -31,7 +31,7 @@ class RowForm(QScrollArea):
         self.boxes: dict[str, QLineEdit] = {}
         self.title, self.verdict, self.stages = label("", "muted", True), label("", "verdict", True), label(wrap=True)
         self._place = column()
-        content = holder(column(self.title, self._place, self.verdict, self.stages, None))
+        content = holder(column(self.verdict, self.title, self._place, self.stages, None))
         content.setObjectName("side")
         self.setWidget(content)
         self.setWidgetResizable(True)

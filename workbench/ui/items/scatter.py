@@ -29,6 +29,11 @@ class Dots:
     has_selection: bool
     distances_matter: bool
     looks: Looks | None = None
+    moved: Floats | None = None  # where the points are at this step, if not where the plane has them
+
+    @property
+    def points(self) -> Floats:
+        return self.plane.points if self.moved is None else self.moved
 
 
 def _is_reworked(old: Dots, new: Dots) -> bool:
@@ -73,7 +78,7 @@ class Scatter(Plot):
             self.up.measure(plane.axes[1], *plane.bounds[2:])
             self.box.setAspectLocked(dots.distances_matter and plane.axes[1] is not None)
             self.set_bounds(plane.bounds)
-        self.cloud.show(plane.points, dots.styles, dots.has_selection, dots.looks)
+        self.cloud.show(dots.points, dots.styles, dots.has_selection, dots.looks)
         self.redraw()
         self.mover.catch_up()
 
@@ -107,7 +112,7 @@ class Scatter(Plot):
         radius, data = self.cloud.radius(frame), dots.problem.data
         if not data.row_names or len(dots.styles) > MOST_MARKED:
             return
-        pixels = frame.pixels(dots.plane.points.T).tolist()
+        pixels = frame.pixels(dots.points.T).tolist()
         taken = [
             QRectF(x - radius, y - radius, 2 * radius, 2 * radius).adjusted(2, 2, -2, -2)
             for x, y in np.nan_to_num(pixels, nan=-99).tolist()

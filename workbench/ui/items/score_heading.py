@@ -12,7 +12,7 @@ from workbench.workspace.scores import Score
 
 
 def spell_figure(score: Score, figure: float) -> str:
-    return percent(figure, 1 + (len(score.rows) > 2000)) if score.classes else brief(figure)
+    return percent(figure, 1 + (len(score.rows) >= 10_000)) if score.classes else brief(figure)
 
 
 class ScoreHeading(Drawing):
@@ -27,8 +27,8 @@ class ScoreHeading(Drawing):
     def show_score(self, problem: Problem, score: Score) -> None:
         rows = f"{len(score.rows):,} {'unseen' if score.is_unseen else 'already seen'} {problem.data.noun.many}"
         figure, baseline = spell_figure(score, score.figure), spell_figure(score, score.baseline)
-        if score.by_fold is not None:
-            figure += f" ± {spell_figure(score, float(score.by_fold.std(ddof=1)))}"
+        if score.deviation is not None:
+            figure += f" ± {spell_figure(score, score.deviation)}"
         if score.classes:
             details = (
                 f"{score.confusion.right:,} of {rows} right",

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter
 from workbench.core.arrays import Floats
 from workbench.ui.geometry.polygons import manhattan_cells, voronoi_cells
 from workbench.ui.items.plot import Frame
-from workbench.ui.painting import NO_BRUSH, NO_PEN, draw_lines, pen, polygon
-from workbench.ui.theme import series_colour, theme
+from workbench.ui.painting import NO_BRUSH, NO_PEN, draw_lines, draw_text, pen, polygon
+from workbench.ui.theme import colour, series_colour, theme
 
 MOST_MANHATTAN_CELLS = 40
 
@@ -55,3 +55,24 @@ def draw_rings(painter: QPainter, pixels: Floats, radius: float) -> None:
         painter.setPen(pen(ink, width))
         for x, y in pixels.tolist():
             painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def draw_arrow(painter: QPainter, start: Floats, way: Floats, length: float, ink: str) -> None:
+    """In pixels."""
+    if not 0 < (size := np.hypot(*way)) < np.inf:
+        return
+    way = way / size
+    tip, side = start + length * way, way[::-1] * (6, -6)
+    painter.setPen(pen(ink, 3))
+    draw_lines(painter, np.append(start, tip - 10 * way)[None])
+    painter.setPen(NO_PEN)
+    painter.setBrush(colour(ink))
+    painter.drawPolygon(polygon(np.array([tip, tip - 15 * way + side, tip - 15 * way - side])))
+
+
+def draw_handle(painter: QPainter, pixel: Floats, text: str) -> None:
+    """Something to drag."""
+    painter.setPen(pen(theme().surface, 2))
+    painter.setBrush(colour(theme().text))
+    painter.drawEllipse(QPointF(*pixel), 11, 11)
+    draw_text(painter, QRectF(pixel[0] - 11, pixel[1] - 11, 22, 22), text, theme().surface, 14, True)

@@ -109,7 +109,10 @@ def _texts(growth: Growth, node: int, width: float, size: int, lines: int) -> li
     """As many lines as there is room for, each with its ink and whether it is bold."""
     tree, problem, ink = growth.tree, growth.problem, theme()
     if growth.is_leaf[node]:
-        return [(answer(tree, node, problem), ink.text, True), (weight(tree.sizes[node]), ink.text, False)][:lines]
+        return [
+            (answer(tree, node, problem), ink.text, True),
+            ("n = " * (not tree.has_classes) + weight(tree.sizes[node]), ink.text, False),
+        ][:lines]
     count = counted(tree.sizes[node], problem.data.noun)
     rows = count if text_width(count, size) <= width else weight(tree.sizes[node]), ink.muted, False
     (name, condition), whole = growth.words.asking(tree.asks[node]), growth.words.whole(tree.asks[node])

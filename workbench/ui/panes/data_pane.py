@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from workbench.core.method import Takes
 from workbench.core.wording import POINTS
 from workbench.data.generators import Generated
 from workbench.data.loading import Pasted, Source
@@ -62,7 +63,9 @@ class DataPane(SidePane):
         self.generating.setVisible(isinstance(source, Generated))
         self.painting.setVisible(isinstance(source, Painting))
         self._adjust.setVisible(isinstance(source, Path | Pasted))
-        self._choices.setVisible(recipe is not None and not recipe.data.is_distances)
+        self._choices.setVisible(
+            recipe is not None and not recipe.data.is_distances and recipe.method.takes is not Takes.NOTHING
+        )
         self._show_moves(len(recipe.data.moved_rows) if recipe else 0)
         if isinstance(source, Generated):
             self.generating.show_source(source)
@@ -104,7 +107,9 @@ class DataPane(SidePane):
     def _describe(self, recipe: Recipe) -> None:
         data, run = recipe.data, self.workspace.run
         summary, notes = data.noun.count(data.rows), data.notes
-        if run and (run.recipe.data.original is data.original or data.canvas):
+        if recipe.method.takes is Takes.NOTHING:
+            summary = "This demonstration needs no data."
+        elif run and (run.recipe.data.original is data.original or data.canvas):
             problem, notes = run.problem, notes + run.problem.notes
             summary += f", {problem.rows_filled:,} with gaps (filled in)" * bool(problem.rows_filled)
             summary += f", {problem.rows_dropped:,} with gaps (dropped)" * bool(problem.rows_dropped)

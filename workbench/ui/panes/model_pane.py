@@ -1,10 +1,12 @@
 """Which method, its parameters, and its pseudo-code with the current line lit."""
 
+from itertools import chain
+
 from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.core.method import Method
 from workbench.core.offers.clusters import Centres
-from workbench.ui.controls import Button, Choice, WholeNumber, clear, column, holder, label, release_focus, row
+from workbench.ui.controls import HEADING, Button, Choice, WholeNumber, clear, column, holder, label, release_focus, row
 from workbench.ui.panes.parameter_form import ParameterForm
 from workbench.ui.panes.side_pane import SidePane
 from workbench.workspace.workspace import Workspace
@@ -75,7 +77,9 @@ class ModelPane(SidePane):
     def refresh(self) -> None:
         if not (recipe := self.workspace.recipe):
             return
-        self.method.offer([(method, method.name) for method in self.workspace.methods], recipe.method)
+        families = self.workspace.families.items()
+        listed = ([(HEADING, name), *((method, method.name) for method in family)] for name, family in families)
+        self.method.offer(list(chain(*listed)), recipe.method)
         if recipe.method is not self._shown or not self._form:
             self._shown, self._form = recipe.method, ParameterForm(recipe.parameters, self.workspace.set_parameters)
             self._seed = WholeNumber("Seed", "Decides every random choice", (0, 2**31 - 1), self.workspace.set_seed)

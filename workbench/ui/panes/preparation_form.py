@@ -6,9 +6,10 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.method import Takes, Task
+from workbench.core.pieces import KINDS, LONGEST_PIECE, USUAL_LENGTHS, Pieces
 from workbench.data.binning import MOST_BINS, Binning
 from workbench.data.testing import Testing
-from workbench.ui.controls import Choice, Tick, WholeNumber, label
+from workbench.ui.controls import Choice, Slider, Tick, WholeNumber, label
 from workbench.ui.panes.side_pane import form
 from workbench.workspace.recipe import Recipe
 from workbench.workspace.workspace import Workspace
@@ -54,8 +55,31 @@ class PreparationForm(QWidget):
             "Give each category a column of its own. Methods that measure distances always do",
             lambda ticked: prepare(one_hot=ticked),
         )
+        self._pieces = Choice(
+            "Pieces",
+            "What texts are compared by. Words multiplies the counts of each word; Shared words takes the smaller",
+            lambda kind: prepare(pieces=Pieces.of_kind(kind)),
+        )
+        self._length = WholeNumber("Length", "Words or letters in a piece", (1, LONGEST_PIECE), self._set_length)
+        self._thinned = Choice(
+            "Thin", "Train on only a share of one class", lambda name: prepare(thinning=name and (name, 0.25))
+        )
+        self._share = Slider("Kept", "The share of that class that is kept for training")
+        self._share.moved.connect(self._set_share)
         self._rows = form()
-        for control in (self._task, self._scale, self._missing, self._binning, self._bins, self._sample, self._testing):
+        for control in (
+            self._task,
+            self._pieces,
+            self._length,
+            self._scale,
+            self._missing,
+            self._binning,
+            self._bins,
+            self._sample,
+            self._testing,
+            self._thinned,
+            self._share,
+        ):
             self._rows.addRow(label("Count" if control is self._bins else control.accessibleName()), control)
         self._rows.addRow(self._one_hot)
         self.setLayout(self._rows)
@@ -72,15 +96,41 @@ class PreparationForm(QWidget):
         sizes = [size for size in SAMPLE_SIZES if size < data.rows or size == preparation.sample]
         self._sample.offer([(None, "All"), *((size, f"Sample {size:,}") for size in sizes)], preparation.sample)
         self._testing.offer([*own, *TESTS], preparation.testing)
+        is_text, run = recipe.outline.is_text, self._workspace.run
+        pieces = preparation.pieces or (run.problem.corpus.pieces if run and run.problem.corpus else Pieces("words"))
+        self._pieces.offer(list(KINDS.items()), pieces.kind)
+        self._length.show_value(pieces.length)
+        classes = run.problem.classes[:50] if run and recipe.method.task is not Task.CLUSTER else ()
+        thinned, share = preparation.thinning or (None, 1)
+        self._thinned.offer([(None, "No class"), *((name, name) for name in classes)], thinned)
+        self._share.show_value(round(100 * share), 1, 100)
+        for control, is_shown in (
+            *((each, not is_text) for each in (self._scale, self._missing, self._binning)),
+            (self._pieces, is_text),
+            (self._length, is_text and pieces.kind in USUAL_LENGTHS),
+            (self._thinned, len(classes) > 0),
+            (self._share, thinned is not None),
+        ):
+            self._rows.setRowVisible(control, is_shown)
         has_categories = bool(binning) or any(data.column(name).coded for name in preparation.features)
         self._rows.setRowVisible(self._bins, binning is not None)
         self._rows.setRowVisible(self._testing, recipe.method.task is not Task.CLUSTER)
         self._task.offer(TASKS, "regress" if recipe.outline.has_amounts else "classify")
         is_numeric = preparation.target is not None and not data.column(preparation.target).coded
         self._rows.setRowVisible(self._task, is_numeric and recipe.method.task is Task.PREDICT)
-        self._rows.setRowVisible(self._one_hot, has_categories)
-        self._one_hot.setEnabled(recipe.method.takes is not Takes.DISTANCES)
+        self._rows.setRowVisible(
+            self._one_hot, has_categories and not is_text and recipe.method.takes is not Takes.CATEGORIES
+        )
+        self._one_hot.setEnabled(recipe.method.takes is Takes.COLUMNS)
         self._one_hot.setChecked(preparation.one_hot or recipe.method.takes is Takes.DISTANCES)
+
+    def _set_length(self, length: int) -> None:
+        if (kind := list(KINDS)[self._pieces.currentIndex()]) in USUAL_LENGTHS:
+            self._workspace.prepare(pieces=Pieces(kind, length))
+
+    def _set_share(self, per_cent: int) -> None:
+        if (recipe := self._workspace.recipe) and recipe.preparation.thinning:
+            self._workspace.prepare(thinning=(recipe.preparation.thinning[0], per_cent / 100))
 
     def _choose_bins(self, how: str | None) -> None:
         self._workspace.prepare(binning=Binning(how, self._bins.value()) if how else None)

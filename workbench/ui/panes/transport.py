@@ -56,7 +56,7 @@ class Transport(QWidget):
     def tick(self) -> None:
         player, run = self._workspace.player, self._workspace.run
         index, count = player.index, player.count
-        if self._shown == (state := (index, count, player.playing, player.speed, id(run))):
+        if self._shown == (state := (index, count, player.playing, player.speed, id(run), run and run.complete)):
             return
         self._shown = state
         is_last = index >= count - 1

@@ -1,4 +1,4 @@
-"""Deriving what goes beside the centres: the objective's curve, the memberships, and the results of the starts."""
+"""Deriving what goes beside the centres: the memberships, and the results of the starts."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,10 +7,8 @@ import numpy as np
 
 from workbench.core.arrays import Ints, spread_sample
 from workbench.core.offers.clusters import Centres, Marks
-from workbench.core.offers.general import Optimising
 from workbench.core.wording import brief, number
 from workbench.ui.geometry.plane import Plane
-from workbench.ui.items.curve import Series
 from workbench.ui.items.markers import styles_of
 from workbench.ui.items.sheet import Cell, Cells
 from workbench.ui.items.starts import Outcome
@@ -19,19 +17,6 @@ from workbench.ui.views.dots import clusters_of
 from workbench.workspace.moment import Moment
 
 MOST_MEMBERS, MOST_OUTCOMES, POINTS_IN_AN_OUTCOME = 1000, 8, 400
-
-
-def objective_series(moment: Moment) -> Series:
-    steps = [step for step in moment.run.steps[: moment.known] if isinstance(step, Optimising)]
-    values = np.array([step.objective for step in steps], float)
-    # While the run computes the axis grows by doubling, so that it is seldom seen to move.
-    length = moment.known if moment.complete else max(16, 1 << moment.known.bit_length())
-    known = values[~np.isnan(values)].tolist() or [0.0]
-    least, most = min(known), max(known)
-    low = least - 0.12 * (most - least if most - least > 1e-9 * abs(most) else abs(most))
-    if not steps[0].is_raised:
-        low = max(0.0, low) if moment.complete else 0.0
-    return Series(steps[0].objective_name, "Step", values, length, low, most)
 
 
 @dataclass(frozen=True, eq=False)

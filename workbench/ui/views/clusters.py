@@ -13,7 +13,7 @@ from workbench.ui.geometry.plane import Plane
 from workbench.ui.items.bells import FLOOR, Bars
 from workbench.ui.items.centre_marks import Placed, Pose
 from workbench.ui.items.centres import CentresPlot
-from workbench.ui.items.curve import Curve, Series
+from workbench.ui.items.curve import Curve, Progressing
 from workbench.ui.items.markers import Looks, blended, sized
 from workbench.ui.items.mover import can_move_points
 from workbench.ui.items.panels import Panels, chosen_panel
@@ -21,8 +21,9 @@ from workbench.ui.items.scatter import Dots
 from workbench.ui.items.sheet import Sheet
 from workbench.ui.items.starts import Outcome, StartsGallery
 from workbench.ui.items.templates import TemplateGallery, Templates
-from workbench.ui.views.centre_panels import Memberships, ends_of_starts, memberships, objective_series, outcomes
+from workbench.ui.views.centre_panels import Memberships, ends_of_starts, memberships, outcomes
 from workbench.ui.views.dots import ScatterView, cluster_dots, clusters_of
+from workbench.ui.views.objective import progress_of
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace
@@ -35,11 +36,10 @@ PROGRESS, MEMBERSHIPS, STARTS, IMAGES = "Progress", "Memberships", "Starts", "Ce
 class Clusters:
     dots: Dots
     placed: Placed
-    objective: float | None
     shift: str  # what moving points did to the centres
     panels: list[str]
     panel: str
-    beside: Series | Memberships | Templates | list[Outcome]
+    beside: Progressing | Memberships | Templates | list[Outcome]
 
 
 class ClustersView(ScatterView[Clusters]):
@@ -52,9 +52,11 @@ class ClustersView(ScatterView[Clusters]):
         self.members = Sheet("Memberships", "How much of each row belongs to each cluster", self._select_member)
         self.starts = StartsGallery(self._visit_start)
         self.images = TemplateGallery("Centres", "Each centre as an image, with the size of its cluster")
-        self._panels = Panels(
-            workspace, {PROGRESS: self.curve, MEMBERSHIPS: self.members, STARTS: self.starts, IMAGES: self.images}
-        )
+        self._panels = Panels(workspace)
+        self._panels.add(Progressing, self.curve, self.curve.show_progress)
+        self._panels.add(Memberships, self.members, lambda shown: self.members.show_cells(shown.cells))
+        self._panels.add(list, self.starts, self.starts.show_outcomes)
+        self._panels.add(Templates, self.images, self.images.show_templates)
         self._picture: Clusters | None = None
         self.add = Button(
             "Add a centre", "Add a centre (A), or double-click where you want it", self.plot.add_centre, "plus", "flat"
@@ -86,10 +88,10 @@ class ClustersView(ScatterView[Clusters]):
             panels.insert(0 if step.compares_starts else len(panels), STARTS)
         panel = chosen_panel(moment.lens.beside, panels)
         beside = _beside(moment, panel, marks, dots.plane)
-        return Clusters(dots, _placed(moment, dots.plane, marks), step.objective, _shift(moment), panels, panel, beside)
+        return Clusters(dots, _placed(moment, dots.plane, marks), _shift(moment), panels, panel, beside)
 
     def draw(self, picture: Clusters) -> None:
-        old, self._picture, placed, beside = self._picture, picture, picture.placed, picture.beside
+        old, self._picture, placed = self._picture, picture, picture.placed
         self.plot.show_centres(placed)
         advice = (
             ""
@@ -98,17 +100,9 @@ class ClustersView(ScatterView[Clusters]):
         )
         self.draw_dots(picture.dots, hint=picture.shift or placed.marks.caption or advice)
         self.remove.setEnabled(len(placed.numbers) > 1)
-        self._panels.show_panel(picture.panel, picture.panels)
+        self._panels.show_panel(picture.panel, picture.panels, picture.beside)
         if (has_images := IMAGES in picture.panels) != (old is not None and IMAGES in old.panels):
             self._halves.setSizes([4500, 5500] if has_images else [6900, 3100])
-        if isinstance(beside, Series):
-            self.curve.show_series(beside, placed.index, "" if picture.objective is None else brief(picture.objective))
-        elif isinstance(beside, Memberships):
-            self.members.show_cells(beside.cells)
-        elif isinstance(beside, Templates):
-            self.images.show_templates(beside)
-        else:
-            self.starts.show_outcomes(beside)
 
     def animate(self, seconds: float) -> None:
         self.plot.animate(seconds)
@@ -148,7 +142,9 @@ def _dots(moment: Moment, marks: Marks) -> Dots:
     return replace(dots, plane=plane, looks=moment.of_step(("looks", moment.lens.selection, dots.legend), looks))
 
 
-def _beside(moment: Moment, panel: str, marks: Marks, plane: Plane) -> Series | Memberships | Templates | list[Outcome]:
+def _beside(
+    moment: Moment, panel: str, marks: Marks, plane: Plane
+) -> Progressing | Memberships | Templates | list[Outcome]:
     if panel == MEMBERSHIPS:
         return memberships(moment, marks)
     if panel == STARTS:
@@ -158,7 +154,7 @@ def _beside(moment: Moment, panel: str, marks: Marks, plane: Plane) -> Series | 
         sizes = np.bincount(clusters[clusters >= 0], minlength=max(step.numbers, default=0) + 1)
         captions = [f"{sizes[n]:,}" * bool(sizes.any()) for n in step.numbers]
         return Templates.of(moment, step.centres, step.numbers, captions)
-    return moment.of_run(("objective", moment.known, moment.complete), partial(objective_series, moment))
+    return progress_of(moment)
 
 
 def _placed(moment: Moment, plane: Plane, marks: Marks) -> Placed:

@@ -78,7 +78,7 @@ def class_dots(moment: Moment, suggested: tuple[int, ...] = ()) -> Dots:
     legend = list(named_styles(problem.classes))
     if problem.amount:
         legend = [
-            (f"{sign} {problem.spell_amount(end)}", at)
+            (f"{problem.target} " * (not at) + f"{sign} {problem.spell_amount(end)}", at)
             for at, (sign, end) in enumerate(zip("≤≥", _amounts_range(moment), strict=True))
         ]
     legend += [("test rows", UNASSIGNED | HOLLOW)] * bool(len(problem.test))
@@ -90,8 +90,8 @@ def slice_note(moment: Moment, plane: Plane) -> tuple[Floats, str]:
     """The row that a model's regions are a slice through, and that in words."""
     held = moment.of_problem("typical", partial(typical_row, moment.problem))
     others = [at for at in range(len(held)) if at not in plane.features]
-    named = [f"{moment.problem.features[at].name} = {moment.problem.features[at].spell(held[at])}" for at in others[:4]]
-    return held, f"Slice at {listing(named + [''] * len(others[4:]), 4)}" if plane.features else ""
+    named = [f"{moment.problem.features[at].name}: {moment.problem.features[at].spell(held[at])}" for at in others[:4]]
+    return held, f"A slice, at {listing(named + [''] * len(others[4:]), 4)}" if plane.features else ""
 
 
 def clusters_of(moment: Moment) -> Ints:

@@ -20,13 +20,18 @@ MOST_BOXES, MOST_STAGES = 30, 40
 def follow(moment: Moment) -> tuple[Journey, Floats | None]:
     """Also the row in the model's space, if it can be read."""
     step, problem = moment.offer(Growing), moment.problem
-    columns, tree, asked = source_columns(problem), step.tree, step.outline.questions.features
+    columns, tree, asked = (
+        source_columns(problem),
+        step.tree,
+        step.outline.questions.features[step.outline.asks[~step.outline.is_leaf]],
+    )
     tested = {problem.features[at].one_hot_of or problem.features[at].name for at in np.unique(asked).tolist()}
     boxes = [column for column in columns if column.name in tested][:MOST_BOXES]
     row = int((problem.test if len(problem.test) else problem.train).rows[0])
     row = row if moment.selected is None else int(moment.selected.argmax())
     truth = problem.data.column(problem.target or "").cell(row) or "missing"
-    title = f"{capital(problem.data.row_name(row))}, truly {truth}. Select another row, or type."
+    use = "test" if row in problem.test.rows else "training"
+    title = f"{capital(problem.data.row_name(row))}, a {use} row, truly {truth}. Select another row, or type."
     texts = {column.name: column.cell(row) for column in columns}
     if moment.lens.typed is not None:
         title, texts = "Your own row", texts | dict(moment.lens.typed)

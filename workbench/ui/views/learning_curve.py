@@ -1,5 +1,6 @@
 """The error on training and test rows against a model's size, as it grows and shrinks."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.charts import Graph, Line, Pin, padded
 from workbench.core.metrics import loss
-from workbench.core.offers.trees import Splitting
+from workbench.core.offers.general import Sized
 from workbench.core.problem import Feature
 from workbench.core.wording import brief
 from workbench.workspace.moment import Moment
@@ -18,7 +19,7 @@ BUDGET, FEWEST_MEASURED, MOST_MEASURED = 20_000_000, 12, 200
 
 def _measure(moment: Moment, index: int) -> tuple[float, ...]:
     step, problem = moment.run.steps[index], moment.problem
-    assert isinstance(step, Splitting)
+    assert isinstance(step, Sized)
     scale = 100 if problem.classes else 1
     errors = (
         scale * loss(part.y, step.predict(part.x), bool(problem.classes)) if len(part) else np.nan
@@ -29,7 +30,7 @@ def _measure(moment: Moment, index: int) -> tuple[float, ...]:
 
 def _history(moment: Moment) -> Floats:
     """More closely where the model is small, since each step matters more there."""
-    steps = [step for step in moment.run.steps[: moment.known] if isinstance(step, Splitting)]
+    steps = [step for step in moment.run.steps[: moment.known] if isinstance(step, Sized)]
     grown = sum(not step.is_pruning for step in steps)
     most = int(np.clip(BUDGET / (steps[-1].effort * (moment.problem.rows + 3000)), FEWEST_MEASURED, MOST_MEASURED))
 
@@ -42,20 +43,22 @@ def _history(moment: Moment) -> Floats:
 
 
 def learning_curve(moment: Moment) -> Graph:
-    step, has_classes = moment.offer(Splitting), bool(moment.problem.classes)
+    step, has_classes = moment.offer(Sized), bool(moment.problem.classes)
     now = np.array(moment.of_step("errors", partial(_measure, moment, moment.index)), float)
     history = moment.of_run("history", partial(_history, moment)) if moment.complete else now[None]
     past = np.vstack([history[history[:, 0] < moment.index], now])
     grown = np.count_nonzero(past[:, 1] == 0)
     lines, pins = [], []
-    for column, name, ink in ((3, "training", "muted"), (4, "test", "accent")):
+    for column, name, ink in ((3, "training", "faint"), (4, "test", "accent")):
         if not np.isnan(now[column]):
             lines.append(Line(past[:grown, 2], past[:grown, column], ink, opacity=0.35 if step.is_pruning else 1))
             if step.is_pruning:
                 lines.append(Line(past[max(0, grown - 1) :, 2], past[max(0, grown - 1) :, column], ink, 3))
-            text = f"{name} {now[column]:.1f}%" if has_classes else f"{name} {brief(now[column], 3)}"
+            text = f"{name} error {now[column]:.1f}%" if has_classes else f"{name} {brief(now[column], 3)}"
             pins.append(Pin(now[2], now[column], text, ink, is_below=column == 3 + bool(now[4] < now[3])))
     largest, top = history[:, 2].max(), padded(np.append(history[:, 3:], 0), 0, 0.1)[1]
-    bounds = 1 - 0.04 * largest - 0.2, 1.04 * largest + 0.2, -0.11 * top, top
+    top = min(top, 2.5 * np.nanmax(history[0, 3:]) or top)  # a wild curve's error would flatten the rest
+    pins = [replace(pin, y=min(pin.y, 0.97 * top)) for pin in pins]
+    bounds = history[:, 2].min() - 0.04 * largest - 0.2, 1.04 * largest + 0.2, -0.11 * top, top
     up = Feature("Error" if has_classes else "Mean squared error")
     return Graph(Feature(step.size_name), up, bounds, lines, pins, suffix="%" * has_classes, least=0)

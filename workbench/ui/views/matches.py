@@ -10,8 +10,8 @@ from workbench.core.arrays import Mask
 from workbench.core.offers.neighbours import Matches
 from workbench.core.wording import percent
 from workbench.ui.controls import Button, column, holder, row
-from workbench.ui.items.curve import Curve, Series
-from workbench.ui.items.image_pairs import ONLY_IN_MATCH, ONLY_IN_TEST, BestMatches, PairGallery, Pairs
+from workbench.ui.items.curve import Curve, Progressing, Series
+from workbench.ui.items.image_pairs import ONLY_IN_MATCH, ONLY_IN_TEST, BestMatches, Likeness, PairGallery, Pairs
 from workbench.ui.items.legend import Legend
 from workbench.ui.items.markers import INK
 from workbench.ui.items.pictures import Greys
@@ -25,6 +25,7 @@ MATCHES_SHOWN = 4
 @dataclass(frozen=True, eq=False)
 class Matching:
     pairs: Pairs
+    best: Likeness
     accuracy: Series
     selection: Selection | None
     chosen: Mask  # the pairs with a selected image, or all
@@ -59,7 +60,8 @@ class MatchesView(View[Matching]):
         wrong = problem.train.y[partners] != problem.test.y[: len(partners)]
         accuracy = 100 * np.cumsum(~wrong) / np.arange(1, len(wrong) + 1)
         matches, scores = moment.of_step("best", partial(step.best_matches, MATCHES_SHOWN))
-        pairs = Pairs(problem, Greys.of(moment), step.query, matches, scores, step.score_name, partners, wrong)
+        pairs = Pairs(problem, Greys.of(moment), step.query, partners, wrong)
+        title = f"Test {problem.data.noun.one} {step.query + 1:,}"
         chosen = np.ones(len(partners), bool)
         if (selected := moment.selected) is not None:
             chosen = selected[problem.test.rows[: len(partners)]] | selected[problem.train.rows[partners]]
@@ -67,6 +69,16 @@ class MatchesView(View[Matching]):
         counted = f"Test {problem.data.noun.many}"
         return Matching(
             pairs,
+            Likeness(
+                problem,
+                pairs.greys,
+                title,
+                pairs.greys.levels(problem.test.rows[step.query]),
+                problem.test.y[step.query],
+                matches,
+                scores,
+                step.score_name,
+            ),
             Series("Accuracy so far", counted, accuracy.clip(low), len(problem.test), low, 100, "%"),
             moment.lens.selection,
             chosen,
@@ -74,8 +86,10 @@ class MatchesView(View[Matching]):
 
     def draw(self, picture: Matching) -> None:
         old, self._picture, pairs = self._picture, picture, picture.pairs
-        self.best.show_pairs(pairs)
-        self.curve.show_series(picture.accuracy, pairs.query, percent(1 - pairs.wrong[: pairs.query + 1].mean(), 2))
+        self.best.show_likeness(picture.best)
+        self.curve.show_progress(
+            Progressing(picture.accuracy, pairs.query, percent(1 - pairs.wrong[: pairs.query + 1].mean(), 2))
+        )
         self.all.show_text(f"{'Selected' if picture.selection else 'All'} {np.count_nonzero(picture.chosen):,}")
         self.mistakes.show_text(f"Mistakes {np.count_nonzero(pairs.wrong & picture.chosen):,}")
         self._list(jump=picture.selection is not None and (not old or old.selection is not picture.selection))

@@ -46,7 +46,7 @@ def ranking(asked: Questioned, lit: int | None) -> Cells:
         tip = "Its gain is below the average, so it cannot win" if is_out else tied
         text = (chance(-merit) if rules.by_chi_square else score(merit)) + " (tie)" * bool(tied)
         cells = [Cell(asked.words.whole(at), is_strong=inquiry.is_best[at] and not at, is_quiet=is_out)]
-        cells += [Cell(score(candidates.gains[at]), is_quiet=is_out, tip=tip)] * rules.by_ratio
+        cells += [Cell(score(candidates.gains[at]) + " (low)" * is_out, is_quiet=is_out, tip=tip)] * rules.by_ratio
         return [
             *cells,
             Cell(text, bar=max(0, merit / most), ink="faint" if is_out else "accent", is_quiet=is_out, tip=tip),

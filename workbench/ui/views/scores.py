@@ -13,7 +13,7 @@ from workbench.core.problem import Feature, Problem
 from workbench.core.wording import percent
 from workbench.ui.controls import Choice, column, release_focus, row
 from workbench.ui.items.confusion import Card, ConfusionMatrix
-from workbench.ui.items.markers import HOLLOW
+from workbench.ui.items.markers import HOLLOW, UNASSIGNED
 from workbench.ui.items.residuals import ResidualPlot, Residuals
 from workbench.ui.items.score_heading import ScoreHeading, spell_figure
 from workbench.ui.items.sheet import Cell, Cells, Sheet
@@ -49,7 +49,7 @@ class ScoreLine(QLabel):
 
     def show_scores(self, scores: list[Score]) -> None:
         parts = (f"{each.name}{' MSE' * (not each.classes)} {spell_figure(each, each.figure)}" for each in scores)
-        self.setText("   ".join(parts).replace("Cross-validated", "Unseen"))
+        self.setText("   ".join(parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +155,6 @@ def _residuals(moment: Moment, score: Score, scores: list[Score]) -> Residuals:
     low, high = padded(np.concatenate([each.predicted for each in scores]), 0.06, 0.06)
     across = Feature(f"Predicted {problem.target}", is_date=problem.amount.is_date)
     graph = Graph(across, Feature("Residual"), (low, high, -reach, reach), [], is_counted=False)
-    styles = dimmed(np.full(len(score.rows), HOLLOW * score.is_unseen, np.uint8), moment, score.rows)
+    styles = dimmed(np.full(len(score.rows), HOLLOW if score.is_unseen else UNASSIGNED, np.uint8), moment, score.rows)
     points = np.array([score.predicted, score.truth - score.predicted])
     return Residuals(problem, score.rows, points, styles, moment.selected is not None, graph)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Array, Mask, run_starts
 from workbench.core.charts import Graph
@@ -24,6 +23,7 @@ from workbench.ui.items.tree_nodes import Growth
 from workbench.ui.views.dots import ScatterView, answer_looks, class_dots, slice_note
 from workbench.ui.views.journey import follow
 from workbench.ui.views.learning_curve import learning_curve
+from workbench.ui.views.model import ERRORS
 from workbench.ui.views.rankings import merge_table, questioned, ranking
 from workbench.ui.views.scores import ScoreLine, scores_of
 from workbench.ui.views.view import side_by_side
@@ -31,9 +31,14 @@ from workbench.workspace.moment import Moment
 from workbench.workspace.scores import Score
 from workbench.workspace.workspace import Workspace
 
-REGIONS, RIVALS, ERRORS, ROW = "Regions", "Rival tests", "Error by size", "Follow a row"
+REGIONS, RIVALS, ROW = "Regions", "Rival tests", "Follow a row"
 PANELS = REGIONS, RIVALS, ERRORS, ROW, NOTHING
-NEEDS_THE_WIDTH = 9, 24  # leaf widths; a wider tree cannot be read without zooming anyway
+NEEDS_THE_WIDTH = 9, 32  # leaf widths; a wider tree cannot be read without zooming anyway
+
+
+@dataclass(frozen=True, eq=False)
+class Sliced:
+    patches: Patches | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +46,7 @@ class Cutting:
     dots: Dots
     growth: Growth
     panel: str
-    beside: Patches | Cells | Graph | Journey | None
+    beside: Sliced | Cells | Graph | Journey | None
     note: str
     scores: list[Score]
 
@@ -55,9 +60,11 @@ class TreeView(ScatterView[Cutting]):
         self.plot, self.diagram, self.accuracies = RegionsPlot(workspace), TreeDiagram(workspace), ScoreLine()
         self.rivals = Sheet("Rival tests", "For the node that was split or clicked. The Why tab works them out")
         self.errors, self.form = Chart("Error by size", "On the training and the test rows"), RowForm(self._type)
-        panels: dict[str, QWidget] = {REGIONS: self.plot, RIVALS: self.rivals, ERRORS: self.errors, ROW: self.form}
-        self._panels = Panels(workspace, panels, holds_choice=False)
-        self._panels.choice.setFixedWidth(138)
+        self._panels = Panels(workspace, holds_choice=False)
+        self._panels.add(Sliced, self.plot, lambda shown: setattr(self.plot, "patches", shown.patches))
+        self._panels.add(Cells, self.rivals, self.rivals.show_cells)
+        self._panels.add(Graph, self.errors, self.errors.show_graph)
+        self._panels.add(Journey, self.form, self.form.show_journey)
         self._halves = side_by_side((self.diagram, 62), (self._panels, 38))
         self._is_canvas = False
         self.arrange(self.plot, self._halves, [self.diagram], self.accuracies, self._panels.choice)
@@ -72,7 +79,7 @@ class TreeView(ScatterView[Cutting]):
         step, problem = moment.offer(Growing), moment.problem
         dots = class_dots(moment, first_tested(step.outline.questions.features))
         panel = chosen_panel(moment.lens.beside, [moment.of_run("panel", partial(_first_panel, moment)), *PANELS])
-        beside: Patches | Cells | Graph | Journey | None = None
+        beside: Sliced | Cells | Graph | Journey | None = None
         note, lit = "", None
         if panel == ROW:
             beside, x = follow(moment)
@@ -80,7 +87,8 @@ class TreeView(ScatterView[Cutting]):
         elif (selected := moment.selected) is not None:
             lit = np.concatenate([part.x[selected[part.rows]] for part in (problem.train, problem.test)])
         if panel == REGIONS:
-            beside, note = moment.of_step(("patches", dots.plane.features), partial(_patches, moment, dots))
+            patches, note = moment.of_step(("patches", dots.plane.features), partial(_patches, moment, dots))
+            beside = Sliced(patches)
         elif panel == ERRORS:
             beside = learning_curve(moment)
         elif panel == RIVALS:
@@ -92,18 +100,10 @@ class TreeView(ScatterView[Cutting]):
         if self._is_canvas != (is_canvas := picture.dots.problem.data.canvas is not None):
             self._is_canvas = is_canvas
             self._halves.setSizes([4500, 5500] if is_canvas else [6200, 3800])  # painting needs room
-        beside = picture.beside
-        self.plot.patches = beside if isinstance(beside, Patches) else None
-        self._panels.show_panel(picture.panel, PANELS)
+        self._panels.show_panel(picture.panel, PANELS, picture.beside)
         self.draw_dots(picture.dots, picture.note, is_shown=picture.panel == REGIONS)
         self.diagram.show_growth(picture.growth)
         self.accuracies.show_scores(picture.scores)
-        if isinstance(beside, Cells):
-            self.rivals.show_cells(beside)
-        elif isinstance(beside, Graph):
-            self.errors.show_graph(beside)
-        elif isinstance(beside, Journey):
-            self.form.show_journey(beside)
 
     def animate(self, seconds: float) -> None:
         self.diagram.animate(seconds)
@@ -127,7 +127,8 @@ def _first_panel(moment: Moment) -> str:
         return ERRORS
     if last.tree.leaves < 100 and NEEDS_THE_WIDTH[0] < lay_out(last.tree).width < NEEDS_THE_WIDTH[1]:
         return NOTHING
-    return RIVALS if all(feature.levels for feature in moment.problem.features) else REGIONS
+    is_a_slice = len(set(last.tree.questions.features[last.tree.asks[~last.tree.is_leaf]].tolist())) > 2
+    return RIVALS if is_a_slice or all(feature.levels for feature in moment.problem.features) else REGIONS
 
 
 def _laid_out(moment: Moment) -> tuple[Tree, TreeLayout]:

@@ -78,7 +78,7 @@ class TuningView(SweepingView[ScoreSweep]):
 
     def show_sweep(self, sweep: ScoreSweep | None) -> None:
         self.chart.setVisible(sweep is not None)
-        self.verdict.show_text("Best on validation; the test rows stay unseen" * bool(sweep and sweep.trials))
+        self.verdict.show_text("Best in folds of the training rows" * bool(sweep and sweep.trials))
         if sweep and self.run:
             self.chart.show_graph(_graph(sweep, getattr(self.run.recipe.parameters, sweep.name)))
 

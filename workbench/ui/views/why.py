@@ -4,18 +4,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.core.arrays import Floats
 from workbench.core.charts import Graph, Line, Pin
-from workbench.core.offers.trees import Splitting
+from workbench.core.offers.trees import Boosting, Splitting
 from workbench.core.problem import Feature
 from workbench.core.trees.inquiry import Division
 from workbench.core.trees.rules import sizes_of
-from workbench.core.trees.wording import conditions, counted, spell_threshold
+from workbench.core.trees.wording import conditions, counted, phrasing, spell_threshold
 from workbench.core.trees.working import Worked, by_chi_square, by_impurity, score
 from workbench.core.wording import capital
-from workbench.ui.controls import Choice, column, release_focus, row
+from workbench.ui.controls import Choice, column, holder, release_focus, row
 from workbench.ui.items.chart import Chart
 from workbench.ui.items.sheet import Cell, Cells, Sheet
 from workbench.ui.items.thresholds import BARS_SHARE, Scanned, ThresholdChart
@@ -56,10 +57,11 @@ class WhyView(View[Reasons]):
         self.working = Sheet("Calculation", "The score, worked out")
         self.curve = Chart("Impurity curve", "The node’s impurity, as the share of its most common class varies")
         self.curve.setFixedSize(170, 134)
-        above, header = side_by_side((self.ranking, 45), (self._pictures, 55)), row(self.node, self.fate)
+        self._left, self._below = column(self.ranking), row(self.working, self.curve)
+        above, header = side_by_side((holder(self._left), 45), (self._pictures, 55)), row(self.node, self.fate)
         header.setStretchFactor(self.node, 45)
         header.setStretchFactor(self.fate, 55)
-        layout = column(header, above, row(self.working, self.curve), spacing=4)
+        layout = column(header, above, self._below, spacing=4)
         layout.setStretchFactor(above, 1)
         self.setLayout(layout)
         self.commands |= {"down": partial(self.ranking.move_by, 1), "up": partial(self.ranking.move_by, -1)}
@@ -87,7 +89,8 @@ class WhyView(View[Reasons]):
             [Cell(w.name), Cell(w.working, is_left=True), Cell(f"= {w.result}", is_strong=True, is_left=True)]
             for w in worked
         ]
-        curve = _impurity_curve(moment, asked, division) if problem.classes and asked.inquiry.tally.any() else None
+        has_curve = problem.classes and asked.inquiry.tally.any() and not step.tree.rules.by_chi_square
+        curve = _impurity_curve(moment, asked, division) if has_curve else None
         return Reasons(
             probe, features, _nodes(moment, asked), _fate(moment, asked), ranking(asked, at if features else None),
             picture, Cells.listed([], lines), curve,
@@ -106,9 +109,19 @@ class WhyView(View[Reasons]):
         self._pictures.setCurrentIndex(isinstance(picture.picture, Scanned))
         self.working.show_cells(picture.working)
         self.working.keep_whole()
-        self.curve.setVisible(picture.curve is not None)
+        self._fit_curve()
         if picture.curve:
             self.curve.show_graph(picture.curve)
+
+    def _fit_curve(self) -> None:
+        """In a narrow window the calculation needs the whole width, so the curve goes under the candidates."""
+        place = self._below if self.width() >= 700 else self._left
+        if place.indexOf(self.curve) < 0:
+            place.addWidget(self.curve)
+        self.curve.setVisible(self.reasons is not None and self.reasons.curve is not None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_curve()
 
     def _ask(self, node: int) -> None:
         if self.reasons:
@@ -138,7 +151,11 @@ def _fate(moment: Moment, asked: Questioned) -> str:
     rows = counted(float(sizes_of(asked.inquiry.tally, bool(problem.classes))), problem.data.noun)
     if step.tree.is_leaf[asked.node]:
         return f"{rows}. A leaf because {step.why_leaf(asked.id)}."
-    return f"{rows}, split on {problem.features[step.tree.questions.features[step.tree.asks[asked.node]]].name}."
+    test = phrasing(step.tree, problem).whole(step.tree.asks[asked.node])
+    if isinstance(step, Boosting):
+        return f"Stump {step.size:,} asks {test}. Rows count by their weight."
+    is_raised = not len(asked.inquiry.candidates) or test != asked.words.whole(0)
+    return f"Pruning raised {test} to here." if is_raised else f"{rows}, split on {asked.words.feature(0).name}."
 
 
 def _worked(moment: Moment, asked: Questioned, at: int, division: Division) -> list[Worked]:

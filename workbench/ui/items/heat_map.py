@@ -1,0 +1,87 @@
+"""A square table of values as shades, with one cell marked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.wording import brief
+from workbench.ui.controls import described
+from workbench.ui.items.shapes import draw_rings
+from workbench.ui.painting import (
+    NO_BRUSH,
+    Drawing,
+    blend,
+    draw_text,
+    image_of,
+    pen,
+)
+from workbench.ui.theme import series_colour, theme
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    values: Floats
+    marked: tuple[int, int] | None  # down and across
+    tip: Callable[[int, int], str]
+    classes: Ints | None = None  # of the rows, and so of the columns; they are drawn as bands
+    caption: str = ""
+
+
+class HeatMap(Drawing):
+    def __init__(self, name: str, hint: str, clicked: Callable[[int, int], None]) -> None:
+        super().__init__()
+        described(self, name, hint)
+        self.setMinimumSize(110, 110)
+        self._clicked = clicked
+        self.heat: Heat | None = None
+
+    def show_heat(self, heat: Heat) -> None:
+        self.heat = heat
+        self.update()
+
+    def box(self) -> QRectF:
+        side = min(self.width() - 16, self.height() - 36)
+        return QRectF((self.width() - side + 12) / 2, 14, side, side)
+
+    def draw(self, painter: QPainter) -> None:
+        if not (heat := self.heat):
+            return
+        box, count = self.box(), len(heat.values)
+        # A row's likeness to itself would leave all the other shades pale.
+        others = heat.values[~np.eye(count, dtype=bool)] if heat.classes is not None else heat.values
+        low, high = others.min(), np.quantile(others, 0.99 if heat.classes is not None else 1)
+        strength = ((heat.values - low) / (high - low or 1)).clip(0, 1)
+        painter.drawImage(box, image_of(blend(theme().surface, [(theme().accent_fill, strength)])))
+        if heat.classes is not None:
+            bands = np.array([series_colour(kind).rgba() for kind in heat.classes.tolist()])
+            painter.drawImage(QRectF(box.left(), box.top() - 11, box.width(), 8), image_of(bands[None]))
+            painter.drawImage(QRectF(box.left() - 11, box.top(), 8, box.height()), image_of(bands[:, None]))
+        painter.setPen(pen(theme().border))
+        painter.setBrush(NO_BRUSH)
+        painter.drawRect(box)
+        if heat.marked:
+            draw_rings(
+                painter, (np.array([heat.marked[::-1]]) + 0.5) * box.width() / count + (box.left(), box.top()), 8
+            )
+        scale = f"{heat.caption}: pale {brief(low, 2)}, strong {brief(high, 2)}"
+        draw_text(painter, QRectF(0, box.bottom() + 2, self.width(), 18), scale, theme().muted, 13)
+
+    def _cell_at(self, place: QPointF) -> tuple[int, int] | None:
+        if not self.heat or not (box := self.box()).adjusted(0, 0, -0.01, -0.01).contains(place):
+            return None
+        cell = box.width() / len(self.heat.values)
+        return int((place.y() - box.top()) / cell), int((place.x() - box.left()) / cell)
+
+    def tip_at(self, place: QPointF) -> str:
+        return self.heat.tip(*cell) if self.heat and (cell := self._cell_at(place)) else ""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if cell := self._cell_at(event.position()):
+            self._clicked(*cell)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
