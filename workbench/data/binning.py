@@ -43,7 +43,8 @@ def spell_edges(edges: Floats, values: Floats, are_dates: bool) -> list[str]:
 
     def sorts_alike(digits: int) -> bool:
         printed = [float(number(edge, digits).replace(",", "").replace("−", "-")) for edge in edges]
-        return np.array_equal(*np.searchsorted(ordered, [printed, edges], "right")) and len(set(printed)) == len(edges)
+        places = np.searchsorted(ordered, np.array([printed, edges]), "right")
+        return np.array_equal(places[0], places[1]) and len(set(printed)) == len(edges)
 
     digits = next(filter(sorts_alike, range(4, 17)), 17)
     return [spell_date(edge) if are_dates else number(edge, digits) for edge in edges]

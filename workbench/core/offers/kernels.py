@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
 
 from workbench.core.arrays import Floats
 from workbench.core.charts import Graph
@@ -15,7 +14,6 @@ class Comparing(Step):
     """Rows are compared by a kernel."""
 
     __slots__ = ()
-    is_about_the_kernel: ClassVar[bool] = False
 
     @property
     @abstractmethod

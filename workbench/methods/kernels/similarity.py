@@ -42,7 +42,6 @@ def similarity(
 @dataclass(frozen=True, eq=False)
 class Compared(Comparing):
     action = "Next row"
-    is_about_the_kernel = True
 
     problem: Problem
     used: Kernel

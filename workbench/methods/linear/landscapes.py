@@ -38,8 +38,18 @@ class Shape:
 
 
 SHAPES = {
-    "valleys": Shape("Two valleys", lambda x, _: x**4 / 4 - x**2 + 0.4 * x + 2, lambda x, _: (x**3 - 2 * x + 0.4, 0), 2.5, 0.08, (0.45,)),
-    "ripples": Shape("Ripples", lambda x, _: x**2 / 8 + np.sin(2 * x) + 1, lambda x, _: (x / 4 + 2 * math.cos(2 * x), 0), 7, 0.1, (4.4,)),
+    "valleys": Shape(
+        "Two valleys",
+        lambda x, _: x**4 / 4 - x**2 + 0.4 * x + 2,
+        lambda x, _: (x**3 - 2 * x + 0.4, 0),
+        2.5, 0.08, (0.45,),
+    ),
+    "ripples": Shape(
+        "Ripples",
+        lambda x, _: x**2 / 8 + np.sin(2 * x) + 1,
+        lambda x, _: (x / 4 + 2 * math.cos(2 * x), 0),
+        7, 0.1, (4.4,),
+    ),
     "himmelblau": Shape(
         "Four hollows",
         lambda x, y: (x**2 + y - 11) ** 2 + (x + y**2 - 7) ** 2,

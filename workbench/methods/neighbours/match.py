@@ -118,7 +118,8 @@ class MatchStep(Matches):
         return self.setup.problem.train.y[self.partners()]
 
     def predict(self, x: Array) -> Array:
-        return self.setup.problem.train.y[np.concatenate([rows for _, rows in self.setup.best_of_each(x, Progress())])]
+        best: Ints = np.concatenate([rows for _, rows in self.setup.best_of_each(x, Progress())])
+        return self.setup.problem.train.y[best]
 
     def best_matches(self, count: int, x: Array | None = None) -> tuple[Ints, Floats]:
         query = self.setup.problem.test.x[self.query] if x is None else x

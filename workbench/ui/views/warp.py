@@ -46,7 +46,7 @@ class WarpView(ModelView):
         plane = moment.of_run(("warped", dots.plane.features, moment.known), partial(_room, moment, dots.plane, x))
         centre = problem.train.x.mean(axis=0)
         points = ((x - centre) @ stretch @ plane.basis).T
-        chosen = np.flatnonzero(moment.selected[problem.train.rows]) if moment.selected is not None else []
+        chosen = np.flatnonzero(False if moment.selected is None else moment.selected[problem.train.rows])
         row = int(chosen[0]) if len(chosen) else moment.of_run("example", partial(_example, moment))
         reach = np.sqrt(((x[margins.targets[row]] - x[row]) @ step.warp) ** 2 @ np.ones(len(centre)) + 1).max() * unit
         grid = _grid(problem.train.x - centre) @ stretch if len(centre) == 2 else None
