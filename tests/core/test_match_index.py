@@ -26,6 +26,7 @@ def image_rows(kind):
         "digits": digits,
         "noise": random.integers(256, size=(1340, 200), dtype=np.uint8),
         "duplicates": digits[random.integers(30, size=1340)],
+        "shifted": np.concatenate([np.roll(digits[:40], 6), digits[40:]]),
         "blanks": blanks,
         "offset": digits + 1e6,
         "few pixels": random.integers(3, size=(1340, 4)),
@@ -34,7 +35,9 @@ def image_rows(kind):
 
 
 @pytest.mark.parametrize("similarity", ["cosine", "dot", "euclidean"])
-@pytest.mark.parametrize("kind", ["digits", "noise", "duplicates", "blanks", "offset", "few pixels", "few rows"])
+@pytest.mark.parametrize(
+    "kind", ["digits", "noise", "duplicates", "shifted", "blanks", "offset", "few pixels", "few rows"]
+)
 def test_best_matches_equal_brute_force(similarity, kind):
     queries, rows = np.split(image_rows(kind), [40])
     index, scores = MatchIndex(rows, similarity, Progress()), brute_force(rows, queries, similarity)
@@ -44,5 +47,5 @@ def test_best_matches_equal_brute_force(similarity, kind):
     np.testing.assert_allclose(np.take_along_axis(scores, found, 1), found_scores, rtol=1e-13)
     if similarity != "cosine" or kind not in ("few pixels", "offset"):  # there, rounding decides between ties
         assert np.array_equal(found, order)
-    best = np.concatenate([block for _, block in index.best_of_each(queries, Progress())])
-    assert np.array_equal(best, found[:, 0])
+    best = np.concatenate([block for _, block, _ in index.best_of_each(queries, 4, Progress())])
+    assert np.array_equal(best, found)

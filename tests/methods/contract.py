@@ -3,7 +3,7 @@
 import numpy as np
 
 from tests.helpers import blobs, recipe, table
-from workbench.core.method import Takes
+from workbench.core.method import Takes, Task
 from workbench.data.images import image_set, label_column
 
 
@@ -28,5 +28,7 @@ AWKWARD_DATA = {
 
 
 def contract_recipe(method, x, y, parameters=None):
+    if method.task is Task.REGRESS:
+        return recipe(method.id, table(np.column_stack([x, y])), parameters, target=f"x{x.shape[1]}")
     data = image_set("images", [x], label_column([y])) if method.takes is Takes.IMAGES else table(x, y)
     return recipe(method.id, data, parameters, scale="none")

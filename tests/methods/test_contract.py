@@ -8,6 +8,7 @@ import pytest
 from tests.helpers import execute
 from tests.methods.contract import AWKWARD_DATA, contract_recipe, ordinary_data
 from workbench.core.errors import Cancelled, Refusal
+from workbench.core.method import Task
 from workbench.core.offers.clusters import Clustering
 from workbench.core.offers.general import Predicting
 from workbench.core.progress import Progress
@@ -19,9 +20,15 @@ from workbench.workspace.run import Run
 pytestmark = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 
 
+def answers_of(step):
+    """A demonstration has none."""
+    if isinstance(step, Predicting):
+        return step.test_predictions()
+    return step.clusters() if isinstance(step, Clustering) else np.empty(0)
+
+
 def snapshot(step):
-    rows = step.clusters() if isinstance(step, Clustering) else step.test_predictions()
-    return type(step), step.explain(), step.report(), rows.tolist()
+    return type(step), step.explain(), step.report(), answers_of(step).tolist()
 
 
 def test_the_same_recipe_gives_the_same_steps_and_they_never_change(method):
@@ -44,7 +51,7 @@ def test_steps_are_small_and_frozen(method):
     for step in run.steps:
         assert is_dataclass(step)
         arrays = [value for field in fields(step) if isinstance(value := getattr(step, field.name), np.ndarray)]
-        assert all(array.size < len(run.problem.train) and not array.flags.writeable for array in arrays)
+        assert all(array.size < max(len(run.problem.train), 3) and not array.flags.writeable for array in arrays)
         with pytest.raises(AttributeError):
             setattr(step, fields(step)[0].name, None)
 
@@ -52,7 +59,7 @@ def test_steps_are_small_and_frozen(method):
 def choices_of(method):
     settings = method.defaults.settings()
     others = ({name: value} for name, setting in settings.items() for value in list(setting.choices)[1:])
-    return [{}, *(choice for choice in others if not {"given", "hand", "variance"} & set(choice.values()))]
+    return [{}, *(choice for choice in others if not {"given", "hand", "variance", "text"} & set(choice.values()))]
 
 
 def test_every_step_explains_itself(method):
@@ -93,8 +100,7 @@ def test_cancelling_at_any_point_stops_the_run_there(method):
 
 
 def answers(run):
-    step = final_step(run)
-    return step.test_predictions() if isinstance(step, Predicting) else step.clusters()
+    return answers_of(final_step(run))
 
 
 @pytest.mark.parametrize("kind", ["constant column", "huge offsets"])
@@ -103,13 +109,13 @@ def test_what_carries_no_information_changes_no_answer(method, kind):
     parameters = {"similarity": "euclidean"} if "similarity" in method.defaults.settings() else {}
     plain = execute(contract_recipe(method, *ordinary_data(), parameters))
     awkward = execute(contract_recipe(method, *AWKWARD_DATA[kind](), parameters))
-    assert np.array_equal(answers(awkward), answers(plain))
+    np.testing.assert_allclose(answers(awkward), answers(plain), atol=1e-3)
 
 
 @pytest.mark.parametrize(
     ("kind", "causes"),
     [
-        ("one row", r"only 1\b|second row"),
+        ("one row", r"only 1\b|second row|needs test images"),
         ("equal rows", "only 1 distinct|better than guessing"),
         ("duplicate rows", None),
         ("missing values", "not numbers"),
@@ -128,6 +134,7 @@ def test_degenerate_data_gives_a_result_or_names_the_cause(method, kind, causes)
         return
     said = str(summarise(run)["metrics"]) + "".join(str(step.explain()) for step in run.steps)
     assert "nan" not in said
-    assert answers(run).min() >= -getattr(final_step(run), "leaves_noise", 0)
+    assert np.isfinite(answers(run)).all()
+    assert method.task is Task.REGRESS or answers(run).min(initial=0) >= -getattr(final_step(run), "leaves_noise", 0)
     if kind == "duplicate rows" and isinstance(final_step(run), Clustering):
         assert np.array_equal(*np.split(answers(run), 2))

@@ -8,6 +8,7 @@ already seen are scored, in float64.
 
 import threading
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +21,7 @@ MOST_COMPONENTS = 126
 VARIANCE_WANTED = 0.88
 # With less than this in the leading components the bounds would spare nothing, so all columns are used.
 LEAST_USEFUL_VARIANCE = 0.7
+PAIRS_PER_MERIT = 50  # that a product over all columns bounds in the time of one exact score
 GROUP = 32  # rows whose bounds are first looked at as one
 TILE = 1024  # rows whose bounds are reduced while still in the cache
 QUERIES_PER_BLOCK = 128
@@ -29,19 +31,24 @@ BOUNDS_PER_BLOCK = 2**23
 class MatchIndex:
     """`similarity` is "cosine", "dot" or "euclidean". Ties go to the earlier row; a blank has cosine 0."""
 
-    def __init__(self, rows: Array, similarity: str, progress: Progress) -> None:
+    def __init__(self, rows: Array, similarity: str, progress: Progress, uses_all_columns: bool = False) -> None:
         self._rows, self._similarity = rows, similarity
         sample = self._vectors(spread_sample(rows, 2048)).astype(np.float64)
         self._mean = sample.mean(axis=0)
         sample -= self._mean
         self._unit = float(np.abs(sample).max()) or 1.0
-        self._axes = _useful_axes((sample / self._unit).astype(np.float32))
+        self._axes = None if uses_all_columns else _useful_axes((sample / self._unit).astype(np.float32))
         self._error = (rows.shape[1] + 16) * 2.0**-23
         width = (rows.shape[1] if self._axes is None else self._axes.shape[1]) + 2
         self._sketches = np.zeros((-(-len(rows) // TILE) * TILE, width), np.float32)
         self._sketches[len(rows) :, -1] = -1e30  # padding that nothing matches
         self._squares = np.empty(len(rows))
         gather(self._sketch_rows, blocks(len(rows), 2**17 // rows.shape[1]), progress)
+
+    @cached_property
+    def _in_all_columns(self) -> "MatchIndex":
+        """For queries unlike any row, such as shifted images, where the components' bounds spare little."""
+        return MatchIndex(self._rows, self._similarity, Progress(), uses_all_columns=True)
 
     def _vectors(self, rows: Array) -> Array:
         if self._similarity != "cosine":
@@ -124,6 +131,8 @@ class MatchIndex:
 
         group, asking = np.divmod(np.flatnonzero(peaks >= floors), len(queries))
         entry, member = np.divmod(np.flatnonzero(groups[group, :, asking] >= floors[asking, None]), GROUP)
+        if self._axes is not None and len(queries) >= 16 and len(entry) > cells / PAIRS_PER_MERIT:
+            return self._in_all_columns.search(queries, count, progress, scratch)
         asking, rows = asking[entry], group[entry] * GROUP + member
         merits = self._merits(queries, asking, rows, progress)
         ranked = np.lexsort((-merits, asking))

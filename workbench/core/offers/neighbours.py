@@ -77,6 +77,11 @@ class Reading(Step):
 
     __slots__ = ()
 
+    @property
+    def query(self) -> int:
+        """The test row that this step speaks of."""
+        return 0
+
     @abstractmethod
     def evidence(self, text: str) -> Evidence: ...
 

@@ -96,6 +96,10 @@ class KnnStep(Neighbourly, Reading):
     def model(self) -> Hashable:
         return None
 
+    @property
+    def query(self) -> int:
+        return max(0, self.answered - 1)
+
     def asking(self, point: tuple[float, ...]) -> Self:
         return replace(self, point=point)
 
@@ -118,7 +122,7 @@ class KnnStep(Neighbourly, Reading):
         return Neighbourhood(point, rows[0], apart[0], shares[0], radius, distance, answer, votes)
 
     def neighbourhood(self) -> Neighbourhood:
-        problem, at = self.setup.problem, max(0, self.answered - 1)
+        problem, at = self.setup.problem, self.query
         if self.point is not None:
             return self._around(np.array(self.point), np.array([self.point]))
         part, inputs = (problem.test, problem.inputs[1]) if len(problem.test) else (problem.train, problem.inputs[0])
@@ -148,13 +152,13 @@ class KnnStep(Neighbourly, Reading):
             sentence = f"The {lead} average {problem.spell_amount(near.answer)}.{truth}"
             return Explanation(sentence, rf"\hat y = {' + '.join(terms)} = {tex(near.answer)}")
         counts = [
-            f"{how_many(problem.train.y[near.rows] == kind)} {problem.classes[kind]}" for kind, _, _ in near.votes
+            f"{how_many(problem.train.y[near.rows] == kind)} for {problem.classes[kind]}" for kind, _, _ in near.votes
         ]
         share = rf"\frac{{{how_many(problem.train.y[near.rows] == near.answer)}}}{{{k}}}"
         if self.setup.is_weighted:
             share = r"\frac{\sum_{\mathrm{its\ class}} 1 / d_i}{\sum_i 1 / d_i}"
         return Explanation(
-            f"The {lead}: {listing(counts, 3)}. {outcome(problem, near.votes)}.{truth}",
+            f"The {lead} vote {listing(counts, 3)}, so {outcome(problem, near.votes)}.{truth}",
             rf"d_{{({k})}} = {tex(near.distances[-1], 3)} \qquad \text{{share}} = {share} ="
             rf" {tex_percent(near.votes[0][1], 0)}",
         )

@@ -57,7 +57,7 @@ def tallied(classes: Ints, shares: Floats) -> list[tuple[int, float]]:
 
 def outcome(problem: Problem, votes: Sequence[tuple[int, float, str]]) -> str:
     tied = [problem.classes[kind] for kind, share, _ in votes if share >= votes[0][1] - 1e-12]
-    return f"{listing(tied, 3)} tie, so the nearest decides: {tied[0]}" if len(tied) > 1 else f"{tied[0]} wins"
+    return f"{listing(tied, 3)} tie, and the nearest decides for {tied[0]}" if len(tied) > 1 else f"{tied[0]} wins"
 
 
 def check_enough_rows(problem: Problem, k: int) -> None:

@@ -70,9 +70,9 @@ def draw_arrow(painter: QPainter, start: Floats, way: Floats, length: float, ink
     painter.drawPolygon(polygon(np.array([tip, tip - 15 * way + side, tip - 15 * way - side])))
 
 
-def draw_handle(painter: QPainter, pixel: Floats, text: str) -> None:
+def draw_handle(painter: QPainter, pixel: Floats, text: str, radius: float = 11) -> None:
     """Something to drag."""
     painter.setPen(pen(theme().surface, 2))
     painter.setBrush(colour(theme().text))
-    painter.drawEllipse(QPointF(*pixel), 11, 11)
+    painter.drawEllipse(QPointF(*pixel), radius, radius)
     draw_text(painter, QRectF(pixel[0] - 11, pixel[1] - 11, 22, 22), text, theme().surface, 14, True)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel
 
 from workbench.core.arrays import Floats
 from workbench.core.offers.general import Modelling
-from workbench.core.offers.neighbours import Matches
+from workbench.core.offers.neighbours import Matches, Reading
 from workbench.core.sketches import Distortion, drawn, shifted
 from workbench.core.wording import capital, number
 from workbench.ui.controls import Button, Slider, Tick, column, holder, label, row
@@ -77,7 +77,7 @@ class DrawingView(View[Asked]):
         step, problem, sketch, greys = moment.offer(Modelling), moment.problem, moment.lens.sketch, Greys.of(moment)
         part, (offsets, scales) = problem.test if len(problem.test) else problem.train, problem.units
         row = int(
-            part.rows[step.query if isinstance(step, Matches) else 0]
+            part.rows[step.query if isinstance(step, Matches | Reading) else 0]
             if moment.selected is None
             else moment.selected.argmax()
         )

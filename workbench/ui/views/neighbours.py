@@ -88,10 +88,17 @@ def _draw(
         draw_ball(painter, frame, place, near.radius, near.distance, len(plane.origin) == 1)
     painter.setPen(pen(theme().text, 2 if len(ends) <= 15 else 1))
     draw_lines(painter, np.hstack([ends, np.broadcast_to(pixel, ends.shape)]))
-    draw_rings(painter, ends[: 15 * (len(ends) <= 15)], 8)
-    draw_handle(painter, pixel, "?")
+    # Neighbours that huddle round the query would vanish under rings and a handle.
+    is_roomy = np.hypot(*(ends - pixel).T).max(initial=99 * (not len(ends))) > 36
+    draw_rings(painter, ends[: 15 * (is_roomy and len(ends) <= 15)], 8)
+    draw_handle(painter, pixel, "?" * bool(is_roomy), 11 if is_roomy else 6)
     top = ends[:, 1].min(initial=pixel[1])
-    draw_tag(painter, QPointF(pixel[0], max(pixel[1] - 90, top) - 28), problem.spell_answer(near.answer), frame.rect)
+    draw_tag(
+        painter,
+        QPointF(pixel[0], min(pixel[1] - 16, max(pixel[1] - 90, top)) - 28),
+        problem.spell_answer(near.answer),
+        frame.rect,
+    )
 
 
 def _vote(problem: Problem, near: Neighbourhood) -> Cells:

@@ -145,7 +145,7 @@ class VerdictView(View[Verdict]):
     def derive(moment: Moment) -> Verdict:
         problem, typed = moment.problem, moment.lens.texts
         row = int(
-            (problem.test if len(problem.test) else problem.train).rows[0]
+            (problem.test if len(problem.test) else problem.train).rows[moment.offer(Reading).query]
             if moment.selected is None
             else moment.selected.argmax()
         )
