@@ -4,15 +4,15 @@ import os
 import platform
 import sys
 
-from tests.benchmarks import algorithms, reading, window
+from tests.benchmarks import algorithms, reading, timing, window
 
 
 def main(words):
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    for group in (algorithms, reading, window):
+    for group, heading in ((algorithms, timing.HEADING), (reading, timing.HEADING), (window, window.HEADING)):
         cases = [(name, case) for name, case in group.CASES.items() if all(word in name for word in words)]
         if cases:
-            print(f"\n{group.HEADING}")
+            print(f"\n{heading}")
         for name, case in cases:
             print(f"| {name} | {' | '.join(case())} |", flush=True)
 

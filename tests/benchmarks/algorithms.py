@@ -3,48 +3,20 @@
 Our time is that of a whole run: preparing the features, the method, and recording every step.
 """
 
-import os
 import re
 import subprocess
 import tempfile
-import time
 import warnings
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from tests.benchmarks import predictors
+from tests.benchmarks.timing import row, timed, timed_peer
 from tests.helpers import blobs, execute, labels, read, recipe, sample, table
 from workbench.core.dataset import Dataset
 from workbench.data.testing import Testing
-
-HEADING = "| Work | Ours | Peer | Peer's time | Ratio | Target |\n|---|---|---|---|---|---|"
-
-
-def timed(work, threads=1, most=3):
-    """The best of `most` runs, or of as many runs as start within eight seconds."""
-    times = []
-    while len(times) < most and sum(times) < 8:
-        with threadpool_limits(threads):
-            started = time.perf_counter()
-            result = work()
-            times.append(time.perf_counter() - started)
-    return min(times), result
-
-
-def timed_peer(work, most=3):
-    return timed(work, os.cpu_count(), most)
-
-
-def row(ours, peer, theirs, target):
-    return (
-        f"{ours:.3g} s",
-        peer,
-        f"{theirs:.3g} s",
-        f"{theirs / ours:#.2g}×".replace(".×", "×"),
-        f"{target}×" if target else "",
-    )
 
 
 def match(similarity):
@@ -260,4 +232,5 @@ CASES = {
     "k-medoids by alternating, 5k × 8, k = 8": partial(medoids, "alternate", None),
     "k-medians, 200k × 2, k = 8": partial(without_a_peer, "kmedians", {}, 200_000, 2),
     "k-center, 200k × 2, k = 8": partial(without_a_peer, "kcenter", {}, 200_000, 2),
+    **predictors.CASES,
 }

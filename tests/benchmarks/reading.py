@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tests.benchmarks.algorithms import HEADING, row, timed, timed_peer
+from tests.benchmarks.timing import row, timed, timed_peer
 from tests.helpers import read, sample
 
 __all__ = ["CASES", "HEADING"]

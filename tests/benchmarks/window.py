@@ -14,8 +14,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from tests.benchmarks.algorithms import timed
 from tests.benchmarks.reading import csv_file, mixed, numbers
+from tests.benchmarks.timing import timed
 from tests.driver import Driver, wait, wait_until
 from tests.helpers import blobs
 from workbench.data.samples import SAMPLES
@@ -106,6 +106,38 @@ def mnist():
     with window_on() as app, Watch() as watch:
         app.open(SAMPLES["mnist"])
     return f"{watch.seconds:.2f} s to read, match and show", watch.pause
+
+
+def draw_a_digit():
+    """From each move of the pen to its matches among all 60,000 on screen."""
+    with window_on() as app:
+        app.open(SAMPLES["mnist"])
+        app.show_view("Draw")
+        app.settle_fully()
+        turns = np.linspace(0, 6, 60)
+        loop, waits = tuple(zip(0.5 + 0.2 * np.sin(turns), 0.5 - 0.35 * np.cos(turns), strict=True)), []
+        with Watch() as watch:
+            for length in range(2, len(loop)):
+                started = time.perf_counter()
+                app.view.pad.set_strokes((loop[:length],))
+                wait_until(lambda: app.stage.is_up_to_date)
+                waits.append(1000 * (time.perf_counter() - started))
+        assert app.view.verdict.text() == "Predicted: 0"
+        return f"{np.median(waits):.0f} ms to its matches, at worst {max(waits):.0f}", watch.pause
+
+
+def predictor(method, rows, changes):
+    with window_on(*blobs(rows, 2, 3, 3, seed=7)) as app, Watch() as watch:
+        waits = []
+        for act in (
+            partial(app.workspace.choose_method, METHODS[method]),
+            partial(app.workspace.set_parameters, changes),
+        ):
+            started = time.perf_counter()
+            act()
+            app.settle()
+            waits.append(time.perf_counter() - started)
+    return f"{waits[0]:.2f} s to the screen, {waits[1]:.2f} s after a change of {', '.join(changes)}", watch.pause
 
 
 def open_csv(make):
@@ -214,6 +246,10 @@ CASES = {
     "mixture of 200k rows": partial(clustering, "mixture", 200_000),
     "DBSCAN of 200k rows": partial(clustering, "dbscan", 200_000),
     "k-medoids of 10k rows": partial(clustering, "kmedoids", 10_000),
+    "draw a digit": draw_a_digit,
+    "kNN with its regions, 300 rows": partial(predictor, "knn", 300, {"k": 9}),
+    "kNN with its regions, 200k rows": partial(predictor, "knn", 200_000, {"k": 9}),
+    "kernel perceptron with its regions, 5k rows": partial(predictor, "kernel-perceptron", 5000, {"passes": 10}),
     "a large tree": big_tree,
     "cancel MNIST": partial(cancel, _start_mnist),
     "cancel a dendrogram of 10k rows": lambda: cancel(_start_average, blobs(10_000, 8)[0]),

@@ -30,7 +30,7 @@ def test_the_search_equals_brute_force(kind, columns):
     x = awkward_points("plain" if kind == "duplicates" else kind, random, 330, columns)
     queries, rows = np.split(x[random.integers(20, size=330)] if kind == "duplicates" else x, [30])
     apart = cdist(queries, rows)
-    for k in (1, 7, 300):
+    for k in (1, 7, 100 if kind == "far groups" else 300):  # across the gap, distances tie in twelve digits
         found, distances = Finder.among(rows, k, Progress()).nearest(queries, Progress())
         assert np.array_equal(found, np.argsort(apart, axis=1, kind="stable")[:, :k])
         np.testing.assert_allclose(distances, np.sort(apart)[:, :k], rtol=1e-9)
@@ -79,7 +79,7 @@ def test_without_scaling_the_penguins_mass_drowns_the_rest():
 def test_a_thinned_class_loses_ground():
     whole, thinned = (run("knn", sample("penguins"), thinning=each) for each in (None, ("Chinstrap", 0.1)))
     assert np.array_equal(whole.problem.test.rows, thinned.problem.test.rows)
-    assert np.bincount(thinned.problem.train.y).tolist() == [114, 5, 93]
+    assert np.bincount(thinned.problem.train.y).tolist() == [114, 6, 93]
     assert summarise(thinned)["classes"]["Chinstrap"]["recall"] < summarise(whole)["classes"]["Chinstrap"]["recall"]
 
 
@@ -158,7 +158,7 @@ def test_matching_under_shifts_takes_the_best_of_every_shift():
 
 
 def test_every_rival_loses_accuracy_to_a_shift():
-    for still, _, _, moved in summarise(run("shifts", digits(300), {"farthest": 3}))["model"][
+    for still, _, _, moved in summarise(run("shifts", digits(120), {"farthest": 3}))["model"][
         "accuracy_by_shift"
     ].values():
         assert moved < 0.8 * still

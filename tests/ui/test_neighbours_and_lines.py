@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -18,9 +20,19 @@ def test_a_query_is_put_by_a_click_dragged_and_followed_by_k(app):
     app.drag(plot, low, high)
     assert "so Gentoo wins" in app.sentence
     assert len(texts(app.view.table)) == 1 + 5
+    place = app.workspace.lens.query
+    app.choose("Scaling", "None")
+    assert "your point" in app.sentence
+    assert app.stage.shown.sight.step.neighbourhood().point == pytest.approx(place[1])
     before = plot.raster.grid.answers
     app.type_into(app.control("Neighbours, k", QSpinBox), "1")
     assert (plot.raster.grid.answers != before).any()
+
+
+def test_an_amount_is_not_drawn_to_the_scale_of_its_feature(app):
+    app.choose("Data", "Stopping cars")
+    app.choose("Method", "Nearest neighbours")
+    assert np.ptp(app.view.plot.frame.pixels(app.view.plot.dots.points.T)[:, 0]) > 0.7 * app.view.plot.frame.width
 
 
 def test_thinning_a_class_shrinks_its_region(app):
@@ -80,9 +92,13 @@ def test_two_texts_are_worked_out_as_they_are_typed(app):
     retype(app, app.view.boxes[1], "A hat, a mat")
     assert texts(app.view.shared) == [["a", "2", "2", "2"], ["hat", "1", "1", "1"]]
     assert [each.cursor.selectedText() for each in app.view.boxes[1].extraSelections()] == ["A", "hat", "a"]
+    assert "your two texts score 0.671" in app.sentence
+    app.click("Step forward")
+    assert app.view.boxes[0].toPlainText().startswith("Almost simultaneously")
     app.show_view("Kernel")
     app.click(app.view.map, QPointF(app.view.map.rect().center()) + QPointF(40, -60))
-    assert app.workspace.lens.selection.rows.sum() == 2
+    first, second = app.workspace.lens.selection.rows.nonzero()[0] + 1
+    assert re.search(f"row {first} .* and row {second} .* score", app.sentence)
 
 
 def test_a_typed_sentence_gets_a_verdict_with_its_words(app):
@@ -92,7 +108,9 @@ def test_a_typed_sentence_gets_a_verdict_with_its_words(app):
         retype(app, app.view.box, sentence)
         assert app.view.verdict.text().startswith(book)
         assert {row[0] for row in texts(app.view.pieces)} <= set(sentence.lower().split())
-        assert texts(app.view.exemplars)
+        assert app.view.exemplars.extraSelections()
+    retype(app, app.view.box, "zzzz")
+    assert "this is a guess" in app.view.verdict.text()
 
 
 def test_the_verdict_follows_the_row_that_the_step_speaks_of(app):

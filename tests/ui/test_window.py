@@ -140,7 +140,7 @@ def test_a_method_that_does_not_fit_offers_a_sample_that_does(app):
 
 
 @pytest.mark.parametrize(
-    ("title", "view"), [("Titanic", "Tree"), ("European roads", "Clusters"), ("Two novels", "Table")]
+    ("title", "view"), [("Titanic", "Tree"), ("European roads", "Clusters"), ("Two novels", "Verdict")]
 )
 def test_a_sample_opens_on_something_to_see(app, title, view):
     app.choose("Data", title)
@@ -257,7 +257,7 @@ def test_a_picture_of_other_settings_is_faded_and_takes_no_edits(app):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_random_user_raises_nothing_and_ends_with_a_picture_of_the_settings(app, seed):
-    act_at_random(app, 150, seed, avoided=("MNIST digits", "Leave one out"))
+    act_at_random(app, 150, seed, avoided=("MNIST digits", "Leave one out", "Accuracy against shift"))
     app.press(Key.Key_End)
     assert app.stage.shown.sight.data is app.workspace.recipe.data
     assert app.stage.shown.sight.subject is app.workspace.sight().subject

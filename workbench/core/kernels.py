@@ -27,6 +27,12 @@ class Kernel:
         """In the vectors as `placed` gives them."""
         return self.name == "linear"
 
+    @property
+    def title(self) -> str:
+        if self.name == "rbf":
+            return "RBF"
+        return self.name if not self.is_normalised else "cosine" if self.is_linear else f"normalised {self.name}"
+
     def placed(self, rows: Array | Vectors) -> Vectors:
         vectors = (
             rows if isinstance(rows, Vectors) else Vectors.dense(rows if self.origin is None else rows - self.origin)

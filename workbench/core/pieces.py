@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from operator import mul
 
 import numpy as np
 
@@ -62,6 +63,13 @@ class Pieces:
             else [m.span() for m in _WORD.finditer(text)]
         )
         return [(first[0], last[1]) for first, last in zip(units, units[self.length - 1 :], strict=False)]
+
+    def compared(self, first: str, second: str) -> tuple[list[tuple[str, int, int, int]], tuple[int, int, int]]:
+        """Each shared piece with both its counts and its term, largest first; and a · b, a · a and b · b."""
+        a, b, combine = Counter(self.cut(first)), Counter(self.cut(second)), min if self.takes_the_smaller else mul
+        shared = [(piece, a[piece], b[piece], combine(a[piece], b[piece])) for piece in a if piece in b]
+        own, other = (sum(combine(uses, uses) for uses in counts.values()) for counts in (a, b))
+        return sorted(shared, key=lambda each: -each[3]), (sum(each[3] for each in shared), own, other)
 
     def keys(self, text: str) -> list[str]:
         """With a column for a word's first use, its second, and so on, a dot product sums the smaller counts."""

@@ -132,6 +132,13 @@ def _xor(rows: int, noise: float, random: Random, _: Progress) -> list[Column]:
     return _plane(corners * random.uniform(0.5, 5, (rows, 2)) + _scatter(rows, 0.2 * noise, random), quarters % 2)
 
 
+def _lanes(rows: int, noise: float, random: Random, _: Progress) -> list[Column]:
+    """The nearest row is often in the next lane, until the space is stretched across them."""
+    lanes = _groups(rows, [1] * 6, random)
+    across = (lanes - 2.5 + 0.1 * noise * random.standard_normal(rows)) * 45 / max(rows, 100)
+    return _plane(np.column_stack([random.uniform(-6, 6, rows), across]), lanes % 3, ("A", "B", "C"))
+
+
 def _spirals(rows: int, noise: float, random: Random, _: Progress) -> list[Column]:
     groups, along = _groups(rows, [1, 1], random), np.sqrt(random.uniform(0.02, 1, rows))
     points = _around(3 * np.pi * along + np.pi * groups, 6 * along)
@@ -189,6 +196,7 @@ GENERATORS = {
         Generator("uniform", "Uniform noise", _uniform, target=None),
         Generator("xor", "XOR", _xor),
         Generator("spirals", "Spirals", _spirals),
+        Generator("lanes", "Narrow lanes", _lanes),
         Generator("line", "Noisy line", _line, target=None),
         Generator("curve", "Noisy curve", _curve, target=None),
         Generator("shoppers", "Shoppers", _shoppers, Noun("shopper", "shoppers")),

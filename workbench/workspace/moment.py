@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 from workbench.core.arrays import Mask, frozen
 from workbench.core.dataset import Dataset
 from workbench.core.method import Step
+from workbench.core.offers.kernels import Comparing
 from workbench.core.offers.neighbours import Neighbourly
 from workbench.core.parameters import Parameters
 from workbench.core.problem import Problem
@@ -65,8 +66,9 @@ class Lens:
     probe: Probe | None = None
     folded: frozenset[int] = frozenset()  # nodes of a tree
     typed: tuple[tuple[str, str], ...] | None = None  # a row to predict, by column
-    query: tuple[int, tuple[float, ...]] | None = None  # a step, and the point put to it in place of its own
-    texts: tuple[str, ...] | None = None  # typed, in place of the rows'
+    query: tuple[int, tuple[float, ...]] | None = None  # a step, and a point put to it, in the file's units
+    text: str | None = None  # typed, for a verdict
+    pair: tuple[int, tuple[str, str]] | None = None  # a step, and two texts typed in place of its own
     sketch: Sketch = field(default_factory=Sketch)
     detail: str = "Counts"  # of the scores
     sort: tuple[int, bool] | None = None  # the table's column, and whether it descends
@@ -117,7 +119,23 @@ class Moment(Sight):
     def step(self) -> Step:
         step, query = self.run.steps[self.index].read(self.parameters), self.lens.query
         is_asked = query and query[0] == self.index and len(query[1]) == len(self.problem.features)
-        return step.asking(query[1]) if query and is_asked and isinstance(step, Neighbourly) else step
+        if query and is_asked and isinstance(step, Neighbourly):
+            offsets, scales = self.problem.units
+            return step.asking(tuple(((query[1] - offsets) / scales).tolist()))
+        return step.about(self.compared_rows(step), self.typed_pair) if isinstance(step, Comparing) else step
+
+    @property
+    def typed_pair(self) -> tuple[str, str] | None:
+        pair = self.lens.pair
+        return pair[1] if pair and pair[0] == self.index and self.problem.corpus else None
+
+    def compared_rows(self, step: Comparing) -> tuple[int, int]:
+        """Two training rows: the selected ones, as far as there are such, and else the step's."""
+        chosen: list[int] = []
+        if self.selected is not None:
+            chosen = self.selected[self.problem.train.rows].nonzero()[0][:2].tolist()
+        first, second = (*chosen, *step.pair()[len(chosen) :])
+        return first, second
 
     @property
     def is_last(self) -> bool:

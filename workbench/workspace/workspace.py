@@ -295,7 +295,8 @@ class Workspace:
             self.sweep = None
         if self.recipe and recipe.data.original is not self.recipe.data.original:
             self.lens = replace(self.lens, selection=None, sort=None, first_column=0, typed=None)
-        if self.recipe and recipe.problem_key != self.recipe.problem_key:
+            self.lens = replace(self.lens, query=None, text=None, pair=None)
+        if self.recipe and recipe.preparation.features != self.recipe.preparation.features:
             self.lens = replace(self.lens, query=None)
         if self.recipe and recipe.run_key != self.recipe.run_key:
             self.lens = replace(self.lens, probe=None, folded=frozenset())

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Self
 
 from workbench.core.arrays import Floats
 from workbench.core.charts import Graph
@@ -22,6 +23,10 @@ class Comparing(Step):
     def pair(self) -> tuple[int, int]:
         """Two training rows that this step compares."""
         return 0, 1
+
+    def about(self, pair: tuple[int, int], texts: tuple[str, str] | None) -> Self:
+        """This step, speaking of chosen rows or of typed texts, if it speaks of a pair at all."""
+        return self
 
 
 @dataclass(frozen=True, eq=False)

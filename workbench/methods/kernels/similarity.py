@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from workbench.core.offers.kernels import Comparing
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import (
-    capital,
     number,
     tex,
 )
@@ -48,6 +48,7 @@ class Compared(Comparing):
     first: int
     second: int
     is_likest: bool
+    texts: tuple[str, str] | None = None  # typed, in place of the rows
 
     @property
     def line(self) -> int:
@@ -60,7 +61,13 @@ class Compared(Comparing):
     def pair(self) -> tuple[int, int]:
         return self.first, self.second
 
+    def about(self, pair: tuple[int, int], texts: tuple[str, str] | None) -> Self:
+        is_own = pair == self.pair() and not texts
+        return self if is_own else replace(self, first=pair[0], second=pair[1], is_likest=False, texts=texts)
+
     def _worked(self) -> tuple[str, str, float]:
+        if self.texts and self.problem.corpus:
+            return self.used.worked(*self.problem.corpus.pieces.compared(*self.texts)[1])
         both = replace(self.used, is_normalised=False).placed(self.problem.inputs[0][np.array(self.pair())])
         return self.used.worked(float(both.dots(both)[0, 1]), *both.squares.tolist())
 
@@ -72,15 +79,14 @@ class Compared(Comparing):
             else problem.name(row)
             for row in self.pair()
         )
+        claim = f"{first} is most like {second}, at" if self.is_likest else f"{first} and {second} score"
         sentence = (
-            f"Of all rows, {first} scores highest with {second}"
-            if self.is_likest
-            else f"{capital(first)} and {second} score"
+            f"By the {self.used.title} kernel, {'your two texts score' if self.texts else claim} {number(value)}."
         )
-        return Explanation(f"{sentence}{':' * self.is_likest} {number(value)}.", f"k(a, b) = {formula} = {tex(value)}")
+        return Explanation(sentence, f"k(a, b) = {formula} = {tex(value)}")
 
     def report(self) -> Report:
-        return Report({"first_two_rows": replace(self, first=0, second=1)._worked()[2]})
+        return Report({"first_two_rows": self.about((0, 1), None)._worked()[2]})
 
 
 SIMILARITY = Method(

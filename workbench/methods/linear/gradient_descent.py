@@ -143,6 +143,10 @@ class Setup:
         residuals = self.reduced[:, :-1] @ weights - self.reduced[:, -1]
         return float(residuals @ residuals) / 2, residuals @ self.reduced[:, :-1]
 
+    def overshoots(self, rate: float) -> bool:
+        """By nearly as much as it stepped, or more."""
+        return not self.is_sampled and rate * self.curvatures[0] > 1.9
+
     @cached_property
     def curvatures(self) -> tuple[float, float]:
         """The largest and the least. Directions in which no row varies do not count."""
@@ -172,6 +176,14 @@ class DescentStep(LineStep, Descending):
     def weights(self) -> Floats:
         return self.setup.places[self.count]
 
+    @property
+    def is_scaled(self) -> bool:
+        offsets, scales = self.basis.problem.units
+        return bool(offsets.any() or (scales != 1).any())
+
+    def equation(self) -> str:
+        return r"\text{unscaled: }" * self.is_scaled + LineStep.equation(self)
+
     def batch(self) -> Ints | None:
         return self.rows
 
@@ -199,12 +211,13 @@ class DescentStep(LineStep, Descending):
             squares = curvature[0, 0] * w * w + 2 * curvature[0, 1] * w * b + curvature[1, 1] * b * b
             return np.asarray((squares + rest @ rest) / 2 + slopes[0] * w + slopes[1] * b)
 
-        is_plain = self.basis.powers.max() == 1
-        across = Feature(f"Slope of {feature.name}", scale=1 / feature.scale) if is_plain else Feature("First weight")
-        is_intercept = is_plain and not self.basis.problem.units[0].any()
+        across, up = (f"Slope of {feature.name}", "Intercept") if self.basis.powers.max() == 1 else ("Weight", "Bias")
+        if self.is_scaled:
+            across, up = "Weight, after scaling", "Bias, after scaling"
+        reach *= 3 if self.setup.overshoots(self.rate) else 1
         bounds = best[0] - reach[0], best[0] + reach[0], best[1] - reach[1], best[1] + reach[1]
         return Landscape(
-            across, Feature("Intercept" if is_intercept else "Bias"), bounds, heights,
+            Feature(across), Feature(up), bounds, heights,
             lambda w, b: {"start_weight": w, "start_bias": b}, (best[0], best[1]),
         )  # fmt: skip
 
@@ -231,7 +244,7 @@ class Moved(DescentStep):
 
     def explain(self) -> Explanation:
         earlier, problem = self.setup.places[self.count - 1], self.basis.problem
-        before = self.setup.loss_and_gradient(earlier)[0]
+        before, downhill = self.setup.loss_and_gradient(earlier)
         digits, way = digits_apart(before, self.objective), "fell" if self.objective <= before else "rose"
         source = (
             "all rows"
@@ -240,7 +253,9 @@ class Moved(DescentStep):
             if len(self.rows) == 1
             else f"{len(self.rows):,} rows"
         )
-        overshot = " It overshot." * (way == "rose" and self.rows is None)
+        overshot = " It overshot." * bool(
+            self.rows is None and downhill @ self.setup.loss_and_gradient(self.weights)[1] < 0
+        )
         old, slope, new = (
             tex_tuple(each.tolist(), 2, 3) for each in (earlier, (earlier - self.weights) / self.rate, self.weights)
         )
@@ -265,6 +280,8 @@ class Ended(DescentStep):
                 "Lower the rate" if self.setup.is_sampled else f"Here the rate must stay below {number(2 / steepest)}"
             )
             return f"It diverged, and was stopped after {steps}: each step overshot by more. {safe}."
+        if self.ending == "limit" and self.setup.overshoots(self.rate):
+            return f"It has not converged in {steps}: it bounces from side to side of the valley. Lower the rate."
         if self.ending == "limit":
             narrow = " The valley is very narrow; scale the features, or use least squares." * (
                 steepest > 1000 * flattest
@@ -297,7 +314,7 @@ GRADIENT_DESCENT = Method(
         "Start with any weights",
         "Repeat:",
         "  Step against the gradient of the loss",
-        "Stop when the gradient vanishes",
+        "Stop when the gradient vanishes, or the loss runs away",
     ),
     run=descend,
     sample="cars",

@@ -171,7 +171,7 @@ class BalloonStep(Neighbourly):
         answer, votes = self.predict(point)[0], []
         for kind, share in sorted(tallied(y[rows], shares), key=lambda each: each[0] != answer):
             log = math.log(share * len(rows) / how_many(y == kind)) - float(setup.log_volume(radius))
-            votes.append((kind, share, f"density {number(math.exp(log), 3)}" if abs(log) < 600 else ""))
+            votes.append((kind, share, f"p = {number(math.exp(log), 3)}" if abs(log) < 600 else ""))
         listed = slice(MOST_LISTED)
         return Neighbourhood(point[0], rows[listed], apart[listed], shares[listed], radius, "euclidean", answer, votes)
 
@@ -211,8 +211,8 @@ class Estimated(BalloonStep):
         (kind, share, _), log_volume = near.votes[0], float(self.setup.log_volume(near.radius))
         inside, members = round(share / near.shares[0]), how_many(problem.train.y == kind)
         return Explanation(
-            f"{inside:,} of the {members:,} {problem.classes[kind]} lie in the bubble. Times its share of all rows,"
-            " no other class is denser here.",
+            f"{inside:,} of the {members:,} {problem.classes[kind]} lie in the bubble. Once each density is"
+            " multiplied by its class’s size, none is higher.",
             rf"p(x \mid c) = \frac{{k_c}}{{n_c \, V}} ="
             rf" \frac{{{tex(inside)}}}{{{tex(members)} \cdot {_tex_exp(log_volume)}}}"
             f" = {_tex_exp(math.log(inside / members) - log_volume)}",

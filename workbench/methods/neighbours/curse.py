@@ -77,7 +77,7 @@ class Widened(Charted):
 
     def _by_dimension(self, name: str, values: list[float], low: float) -> Graph:
         x, y = np.log10([each.dimensions for each in self.history]), 100 * np.array(values)
-        pins = [Pin(x[-1], y[-1], f"{y[-1]:.0f}%", is_below=y[-1] > 80)]
+        pins = [Pin(x[-1], y[-1], f"{y[-1]:.1f}%", is_below=y[-1] > 80)]
         return Graph(
             Feature("Dimensions"), Feature(name), (*_ALONG, low, 103), [Line(x, y)], pins, is_log=True, suffix="%"
         )
@@ -91,9 +91,7 @@ class Widened(Charted):
         bounds = 0, 2.5, 0, max(3, 1.08 * now.densities.max())
         edges = [self.share ** (1 / each.dimensions) for each in self.history]
         return {
-            "Distances bunch": Graph(
-                Feature("Distance over the mean"), Feature("Density"), bounds, lines, is_counted=False
-            ),
+            "Distances bunch": Graph(Feature("Distance / mean"), Feature("Density"), bounds, lines, is_counted=False),
             "Neighbourhoods swell": self._by_dimension(
                 f"Edge of a cube that holds {number(100 * self.share)}%", edges, 0
             ),

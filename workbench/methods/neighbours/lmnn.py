@@ -259,7 +259,7 @@ class Finished(LmnnStep):
 LMNN = Method(
     id="lmnn",
     name="Large-margin neighbours",
-    summary="Learns a warp of the space in which neighbours share their class.",
+    summary="Learns a warp of the space in which neighbours share their class. Try the narrow lanes.",
     task=Task.CLASSIFY,
     takes=Takes.DISTANCES,
     defaults=Lmnn(),

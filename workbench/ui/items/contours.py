@@ -53,6 +53,15 @@ class Trail:
         return cls(landscape, np.minimum(depths * BANDS, BANDS).astype(np.intp), path, -gradient)
 
 
+def _within_reach(starts: Floats, ends: Floats) -> Floats:
+    """Lines cut along their own direction to a few thousand pixels, which is what Qt draws well."""
+    lengths = np.hypot(*(ends - starts).T)[:, None]
+    ways = (ends - starts) / lengths.clip(1e-9)
+    nearest = (-starts * ways).sum(axis=1, keepdims=True)
+    cuts = [starts + ways * (nearest + reach).clip(0, lengths) for reach in (-5000, 5000)]
+    return np.hstack(cuts).clip(-20_000, 20_000)
+
+
 class ContourPlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Landscape", "Drag the start, or move it with Shift and the arrows. The arrow points downhill")
@@ -83,7 +92,7 @@ class ContourPlot(Plot):
             draw_marker(painter, QPointF(*frame.pixels(np.array(trail.landscape.lowest))), 8, NOISE)
         path = frame.pixels(trail.path)
         painter.setPen(pen(theme().text, 2))
-        draw_lines(painter, np.hstack([path[:-1], path[1:]]).clip(-5000, 5000))
+        draw_lines(painter, _within_reach(path[:-1], path[1:]))
         painter.setPen(NO_PEN)
         painter.setBrush(colour(theme().text))
         draw_rects(painter, np.column_stack([path - 2.5, np.full(path.shape, 5)]))

@@ -12,7 +12,9 @@ from workbench.core.wording import brief
 from workbench.ui.controls import described
 from workbench.ui.items.shapes import draw_rings
 from workbench.ui.painting import (
+    LEFT,
     NO_BRUSH,
+    RIGHT,
     Drawing,
     blend,
     draw_text,
@@ -29,6 +31,7 @@ class Heat:
     tip: Callable[[int, int], str]
     classes: Ints | None = None  # of the rows, and so of the columns; they are drawn as bands
     caption: str = ""
+    is_distance: bool = False  # so that the least is the strongest
 
 
 class HeatMap(Drawing):
@@ -44,7 +47,7 @@ class HeatMap(Drawing):
         self.update()
 
     def box(self) -> QRectF:
-        side = min(self.width() - 16, self.height() - 36)
+        side = min(self.width() - 16, self.height() - 38)
         return QRectF((self.width() - side + 12) / 2, 14, side, side)
 
     def draw(self, painter: QPainter) -> None:
@@ -54,6 +57,7 @@ class HeatMap(Drawing):
         # A row's likeness to itself would leave all the other shades pale.
         others = heat.values[~np.eye(count, dtype=bool)] if heat.classes is not None else heat.values
         low, high = others.min(), np.quantile(others, 0.99 if heat.classes is not None else 1)
+        low, high = (high, low) if heat.is_distance else (low, high)
         strength = ((heat.values - low) / (high - low or 1)).clip(0, 1)
         painter.drawImage(box, image_of(blend(theme().surface, [(theme().accent_fill, strength)])))
         if heat.classes is not None:
@@ -67,8 +71,13 @@ class HeatMap(Drawing):
             draw_rings(
                 painter, (np.array([heat.marked[::-1]]) + 0.5) * box.width() / count + (box.left(), box.top()), 8
             )
-        scale = f"{heat.caption}: pale {brief(low, 2)}, strong {brief(high, 2)}"
-        draw_text(painter, QRectF(0, box.bottom() + 2, self.width(), 18), scale, theme().muted, 13)
+        key = QRectF(box.center().x() + 6, box.bottom() + 9, 40, 10)
+        painter.drawImage(
+            key, image_of(blend(theme().surface, [(theme().accent_fill, np.linspace(0.04, 1, 40)[None])]))
+        )
+        before, after = QRectF(0, key.top() - 4, key.left() - 5, 18), QRectF(key.right() + 5, key.top() - 4, 70, 18)
+        draw_text(painter, before, f"{heat.caption}:  {brief(low, 2)}", theme().muted, 13, align=RIGHT)
+        draw_text(painter, after, brief(high, 2), theme().muted, 13, align=LEFT)
 
     def _cell_at(self, place: QPointF) -> tuple[int, int] | None:
         if not self.heat or not (box := self.box()).adjusted(0, 0, -0.01, -0.01).contains(place):

@@ -54,7 +54,8 @@ class RegionsPlot(Scatter):
             point = self.dots.plane.shifted(self.query.point, place * (1, self.dots.plane.axes[1] is not None))
             if self.workspace.player.playing:
                 self.workspace.player.seek(self.query.step)
-            self.workspace.look(query=(self.query.step, tuple(point.tolist())))
+            offsets, scales = self.dots.problem.units
+            self.workspace.look(query=(self.query.step, tuple((offsets + scales * point).tolist())))
 
     def _is_on_query(self, pixel: QPointF) -> bool:
         if not self.query or not self.dots or self.brush.is_wet:

@@ -76,7 +76,7 @@ class Scatter(Plot):
         elif not old or old.plane is not plane:
             self.across.measure(plane.axes[0], *plane.bounds[:2])
             self.up.measure(plane.axes[1], *plane.bounds[2:])
-            self.box.setAspectLocked(dots.distances_matter and plane.axes[1] is not None)
+            self.box.setAspectLocked(dots.distances_matter and plane.axes[1] not in (None, dots.problem.amount))
             self.set_bounds(plane.bounds)
         self.cloud.show(dots.points, dots.styles, dots.has_selection, dots.looks)
         self.redraw()

@@ -25,13 +25,15 @@ class LitText:
 
 
 class TextBox(QPlainTextEdit):
-    def __init__(self, name: str, typed: Callable[[], None]) -> None:
+    def __init__(self, name: str, typed: Callable[[], None] | None, hint: str = "Type any text") -> None:
         super().__init__()
-        described(self, name, "Type any text")
+        described(self, name, hint)
         self.setFont(font(LARGE))
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)
-        self.textChanged.connect(typed)
+        self.setReadOnly(not typed)
+        if typed:
+            self.textChanged.connect(typed)
 
     def show_text(self, shown: LitText, is_typed: bool) -> None:
         """What is being typed may be ahead of its picture, and is left alone."""

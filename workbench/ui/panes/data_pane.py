@@ -36,6 +36,7 @@ class DataPane(SidePane):
         self.features = FeatureList(lambda names: workspace.prepare(features=names))
         self.target = Choice("Target", "What is predicted, or what clusters are compared with", workspace.choose_target)
         self.preparation = PreparationForm(workspace, files.ask_for_test_file)
+        self.preparation.revealed.connect(self.scroll_to)
 
         target = form()
         target.addRow(label("Target"), self.target)

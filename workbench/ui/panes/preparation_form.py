@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.method import Takes, Task
@@ -29,6 +30,8 @@ TESTS = [
 
 
 class PreparationForm(QWidget):
+    revealed = Signal(QWidget)  # a control that has just appeared
+
     def __init__(self, workspace: Workspace, ask_for_test_file: Callable[[], None]) -> None:
         super().__init__()
         self._workspace, self._ask_for_test_file, prepare = workspace, ask_for_test_file, workspace.prepare
@@ -102,7 +105,10 @@ class PreparationForm(QWidget):
         self._length.show_value(pieces.length)
         classes = run.problem.classes[:50] if run and recipe.method.task is not Task.CLUSTER else ()
         thinned, share = preparation.thinning or (None, 1)
-        self._thinned.offer([(None, "No class"), *((name, name) for name in classes)], thinned)
+        names = [(name, f"{share:.0%} {name}" if name == thinned else name) for name in classes]
+        self._thinned.offer([(None, "No class"), *names], thinned)
+        if thinned is not None and self._share.isHidden():
+            self.revealed.emit(self._share)
         self._share.show_value(round(100 * share), 1, 100)
         for control, is_shown in (
             *((each, not is_text) for each in (self._scale, self._missing, self._binning)),

@@ -85,4 +85,8 @@ class SidePane(QScrollArea):
         self.refresh()
         if self.notice.refresh():
             self.show()
-            QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(self.notice, 0, 8))
+            self.scroll_to(self.notice)
+
+    def scroll_to(self, widget: QWidget) -> None:
+        """Once it has been laid out."""
+        QTimer.singleShot(20, self, lambda: self.ensureWidgetVisible(widget, 0, 8))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 
 from workbench.core.offers.lines import Descending, Fitting
-from workbench.ui.controls import column, row
+from workbench.ui.controls import column, label, row
 from workbench.ui.items.contours import ContourPlot, Trail
 from workbench.ui.items.curve import Curve, Progressing
 from workbench.ui.items.legend import Legend
@@ -37,10 +37,12 @@ class DescentView(View[Descent]):
             ContourPlot(workspace),
             Curve(workspace.player.seek),
         )
-        self.legend, self.accuracies = Legend("Click or drag to start elsewhere"), ScoreLine()
+        self.legend, self.accuracies = Legend(), ScoreLine()
         self._right = side_by_side((self.contours, 66), (self.curve, 34))
         layout = column(
-            row(self.legend, self.accuracies), body := side_by_side((self.plot, 50), (self._right, 50)), spacing=2
+            row(self.legend, label("Drag the start, S", "muted"), self.accuracies),
+            body := side_by_side((self.plot, 50), (self._right, 50)),
+            spacing=2,
         )
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)

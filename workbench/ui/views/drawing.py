@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel
 
 from workbench.core.arrays import Floats
 from workbench.core.offers.general import Modelling
-from workbench.core.offers.neighbours import Matches, Reading
+from workbench.core.offers.neighbours import Matches, Neighbourly, Reading
 from workbench.core.sketches import Distortion, drawn, shifted
 from workbench.core.wording import capital, number
 from workbench.ui.controls import Button, Slider, Tick, column, holder, label, row
@@ -109,7 +109,12 @@ class DrawingView(View[Asked]):
                 lambda y, x: f"{shifts[x]} across, {shifts[y]} down: {number(table[y, x])}",
                 None,
                 "Sliding",
+                "distance" in name,
             )
+        elif isinstance(step, Neighbourly):
+            near = step.asking(tuple(inputs(image)[0].tolist())).neighbourhood()
+            matches, scores = near.rows[:MATCHES_SHOWN], near.distances[:MATCHES_SHOWN]
+            verdict, name = near.answer, "distance"
         else:
             verdict = step.predict(inputs(image))[0]
         likeness = Likeness(problem, greys, title, greys.levels_of(image + greys.darkest), -1, matches, scores, name)

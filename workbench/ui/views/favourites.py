@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.charts import Graph, Line, padded
 from workbench.core.offers.neighbours import Matches
 from workbench.core.problem import Feature
-from workbench.core.wording import number
+from workbench.core.wording import Noun, number
 from workbench.ui.controls import column, holder, label
 from workbench.ui.items.chart import Chart
 from workbench.ui.items.legend import Legend, named_styles
@@ -52,7 +52,7 @@ class FavouritesView(View[Favourites]):
         train, partners = moment.problem.train, moment.offer(Matches).partners()
         inks, counts = moment.of_problem("inks", lambda: train.x.sum(axis=1, dtype=np.float64)), np.bincount(partners)
         rows = np.argsort(-counts, kind="stable")[: min(SHOWN, np.count_nonzero(counts))]
-        captions = [f"{moment.problem.classes[train.y[row]]}: {counts[row]:,} ×" for row in rows]
+        captions = [Noun("time", "times").count(int(counts[row])) for row in rows]
         edges = np.linspace(*padded(inks, 0.02, 0.02), BARS + 1)
         shares = [100 * np.histogram(each, edges)[0] / len(each) for each in (inks, inks[partners])]
         lines = [

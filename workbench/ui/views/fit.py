@@ -14,7 +14,7 @@ from workbench.core.offers.lines import Descending, Fitting
 from workbench.core.problem import Problem
 from workbench.core.wording import brief
 from workbench.ui.geometry.plane import Plane, feature_plane
-from workbench.ui.items.markers import HOLLOW
+from workbench.ui.items.markers import HOLLOW, INK
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.scatter import Dots
 from workbench.ui.items.shapes import draw_rings
@@ -72,8 +72,8 @@ def fit_scene(moment: Moment) -> Scene:
         len(problem.features) == 1,
     )
     plane = moment.of_problem("fit", partial(_plane, problem))
-    styles = np.append(np.zeros(len(problem.train), np.uint8), np.full(len(problem.test), HOLLOW + 1, np.uint8))
-    legend = (("training", 0), ("test", HOLLOW + 1))[: 1 + bool(len(problem.test))]
+    styles = np.append(np.full(len(problem.train), INK, np.uint8), np.full(len(problem.test), HOLLOW, np.uint8))
+    legend = (("training", INK), ("test", HOLLOW))[: 1 + bool(len(problem.test))]
     dots = Dots(
         problem, plane, dimmed(styles, moment, plane.rows), legend, moment.selected is not None, False,
         moved=None if is_one else np.array([predicted, plane.points[1]]),

@@ -29,14 +29,6 @@ class Matrix:
     heat: Heat
 
 
-def compared_rows(moment: Moment) -> tuple[int, int]:
-    """Two training rows: the selected ones, as far as there are such, and else the step's."""
-    chosen = [] if moment.selected is None else np.flatnonzero(moment.selected[moment.problem.train.rows]).tolist()
-    last = len(moment.problem.train) - 1
-    first, second = (*chosen[:2], *(min(row, last) for row in moment.offer(Comparing).pair()))[:2]
-    return first, second
-
-
 class KernelMatrixView(View[Matrix]):
     title = "Kernel"
     offer = Comparing
@@ -52,7 +44,8 @@ class KernelMatrixView(View[Matrix]):
 
     @staticmethod
     def derive(moment: Moment) -> Matrix:
-        problem, kernel, pair = moment.problem, moment.offer(Comparing).kernel, compared_rows(moment)
+        step = moment.offer(Comparing)
+        problem, kernel, pair = moment.problem, step.kernel, moment.compared_rows(step)
         rows = np.union1d(spread_sample(np.arange(len(problem.train)), MOST_ROWS), pair)
         rows = rows[np.argsort(problem.train.y[rows], kind="stable")]
         vectors = kernel.placed(problem.inputs[0][rows])
@@ -74,4 +67,5 @@ class KernelMatrixView(View[Matrix]):
 
     def _select(self, down: int, across: int) -> None:
         if shown := self._matrix:
+            self.workspace.look(pair=None)
             self.workspace.select_rows(shown.problem.data, shown.problem.train.rows[shown.rows[[down, across]]])

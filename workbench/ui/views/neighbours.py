@@ -110,7 +110,7 @@ def _vote(problem: Problem, near: Neighbourhood) -> Cells:
             name = Cell(problem.classes[kind], kind % SERIES, is_strong=True)
             return [
                 name,
-                Cell(more.removeprefix("density "), tip=more),
+                Cell(more, tip="The density of this class here" * bool(more)),
                 Cell(percent(share, 0), bar=share, ink=kind, is_strong=True),
             ]
         at -= len(near.votes)
@@ -127,8 +127,7 @@ def _vote(problem: Problem, near: Neighbourhood) -> Cells:
         )
         return [name, Cell(number(near.distances[at], 3)), Cell(percent(near.shares[at], 0), is_quiet=True)]
 
-    measure = "Density, distance" if any(more for _, _, more in near.votes) else "Distance"
-    return Cells([Cell(), Cell(measure), Cell("Vote")], len(near.votes) + len(near.rows), line)
+    return Cells([Cell(), Cell("Distance"), Cell("Vote")], len(near.votes) + len(near.rows), line)
 
 
 def _images(moment: Moment, near: Neighbourhood) -> Templates:

@@ -1,14 +1,10 @@
 """Two texts with their shared pieces lit and their kernel worked out; and a model's verdict on one."""
 
-import operator
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from workbench.core.offers.kernels import Comparing
-from workbench.core.offers.neighbours import Reading
+from workbench.core.offers.neighbours import Evidence, Reading
 from workbench.core.problem import Problem
 from workbench.core.wording import capital, number
 from workbench.ui.controls import Button, column, holder, label, row
@@ -16,12 +12,11 @@ from workbench.ui.items.markers import UNASSIGNED
 from workbench.ui.items.sheet import Cell, Cells, Sheet
 from workbench.ui.items.text_box import LitText, TextBox
 from workbench.ui.theme import SERIES
-from workbench.ui.views.kernel_matrix import compared_rows
 from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
-MOST_TERMS = 12
+MOST_TERMS, MOST_EXEMPLARS, LONGEST_EXEMPLAR = 12, 12, 400
 
 
 def _text_of(problem: Problem, row: int) -> str:
@@ -59,7 +54,7 @@ class TwoTextsView(View[Pair]):
             label("", "verdict", wrap=True),
         )
         self.shared = Sheet("Shared pieces", "How often each is in a and in b, and what it adds")
-        back = Button("Use the rows", "Drop what was typed", lambda: workspace.look(texts=None), role="link")
+        back = Button("Use the rows", "Drop what was typed", lambda: workspace.look(pair=None), role="link")
         left = column(
             row(self._titles[0], back), self.boxes[0], self._titles[1], self.boxes[1], self.working, spacing=3
         )
@@ -71,45 +66,40 @@ class TwoTextsView(View[Pair]):
 
     @staticmethod
     def derive(moment: Moment) -> Pair:
-        problem, rows, typed = moment.problem, compared_rows(moment), moment.lens.texts
+        problem, step, typed = moment.problem, moment.offer(Comparing), moment.typed_pair
         assert problem.corpus
-        is_typed, pieces = typed is not None and len(typed) == 2, problem.corpus.pieces
-        texts = typed if typed and is_typed else [_text_of(problem, problem.train.rows[row]) for row in rows]
-        first, second = (Counter(pieces.cut(text)) for text in texts)
-        combine = min if pieces.takes_the_smaller else operator.mul
-        terms = Counter({piece: combine(first[piece], second[piece]) for piece in first if piece in second})
-        squares = (sum(combine(uses, uses) for uses in counts.values()) for counts in (first, second))
-        _, plain, value = moment.offer(Comparing).kernel.worked(terms.total(), *squares)
-        ranked = terms.most_common()
-        parts = [str(term) for _, term in ranked[:MOST_TERMS]] + ["…"] * (len(ranked) > MOST_TERMS)
-        working = f"a · b = {' + '.join(parts) + ' = ' if len(parts) > 1 else ''}{terms.total():,}"
+        rows, pieces = moment.compared_rows(step), problem.corpus.pieces
+        texts = typed or [_text_of(problem, problem.train.rows[row]) for row in rows]
+        shared, dots = pieces.compared(*texts)
+        _, plain, value = step.kernel.worked(*dots)
+        parts = [str(each[3]) for each in shared[:MOST_TERMS]] + ["…"] * (len(shared) > MOST_TERMS)
+        working = f"a · b = {' + '.join(parts) + ' = ' if len(parts) > 1 else ''}{dots[0]:,}"
 
         def line(at: int) -> list[Cell]:
-            piece, term = ranked[at]
-            return [
-                Cell(piece.replace(" ", "␣") if pieces.kind == "spectrum" else piece),
-                Cell(str(first[piece])),
-                Cell(str(second[piece])),
-                Cell(str(term), is_strong=True),
-            ]
+            piece, first, second, term = shared[at]
+            name = piece.replace(" ", "␣") if pieces.kind == "spectrum" else piece
+            return [Cell(name), Cell(str(first)), Cell(str(second)), Cell(str(term), is_strong=True)]
 
         heads = [Cell(head) for head in ("Shared", "a", "b", "Smaller" if pieces.takes_the_smaller else "Product")]
         return Pair(
-            [f"{name}: {'typed' if is_typed else problem.name(row)}" for name, row in zip("ab", rows, strict=True)],
-            [_lit(problem, text, dict.fromkeys(terms, 1)) for text in texts],
-            Cells(heads, len(ranked), line),
+            [f"{name}: {'typed' if typed else problem.name(row)}" for name, row in zip("ab", rows, strict=True)],
+            [_lit(problem, text, {each[0]: 1 for each in shared}) for text in texts],
+            Cells(heads, len(shared), line),
             working + f"\nk(a, b) = {plain} = {number(value, 3)}" * (plain != "a · b"),
         )
 
     def draw(self, picture: Pair) -> None:
+        pair = self.workspace.lens.pair
         for title, box, name, text in zip(self._titles, self.boxes, picture.titles, picture.texts, strict=True):
             title.setText(name)
-            box.show_text(text, len(self.workspace.lens.texts or ()) == 2)
+            box.show_text(text, pair is not None and pair[0] == self.workspace.player.index)
         self.shared.show_cells(picture.shared)
         self.working.setText(picture.working)
 
     def _type(self) -> None:
-        self.workspace.look(texts=tuple(box.toPlainText() for box in self.boxes))
+        player = self.workspace.player
+        player.seek(player.index)  # which pauses it
+        self.workspace.look(pair=(player.index, tuple(box.toPlainText() for box in self.boxes)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +108,20 @@ class Verdict:
     text: LitText
     verdict: str
     pieces: Cells
-    exemplars: Cells
+    exemplars: LitText
+
+
+def _exemplars(problem: Problem, evidence: Evidence, text: str) -> LitText:
+    """What each shares with the text is lit in the colour of its class."""
+    assert problem.corpus
+    listed, spans, asked = "", list[tuple[int, int, int]](), problem.corpus.pieces.cut(text)
+    for at, amount in zip(evidence.rows[:MOST_EXEMPLARS].tolist(), evidence.amounts.tolist(), strict=False):
+        answer, words = problem.train.y[at], _text_of(problem, problem.train.rows[at])
+        listed += f"{problem.spell_answer(answer)}, {evidence.measure.lower()} {number(amount, 2)}:  "
+        lit = _lit(problem, words[:LONGEST_EXEMPLAR], dict.fromkeys(asked, int(answer) if problem.classes else 0))
+        spans += [(len(listed) + start, len(listed) + end, series) for start, end, series in lit.spans]
+        listed += lit.text + "…" * (len(words) > LONGEST_EXEMPLAR) + "\n\n"
+    return LitText(listed.rstrip(), spans)
 
 
 class VerdictView(View[Verdict]):
@@ -127,11 +130,11 @@ class VerdictView(View[Verdict]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.box = TextBox("Text", lambda: workspace.look(texts=(self.box.toPlainText(),)))
+        self.box = TextBox("Text", lambda: workspace.look(text=self.box.toPlainText()))
         self.box.setFixedHeight(78)
         self._title, self.verdict = label("", "muted", wrap=True), label("", "verdict", wrap=True)
         self.pieces = Sheet("Pieces", "What each piece of the text adds to the score")
-        self.exemplars = Sheet("Exemplars", "The training texts that count most")
+        self.exemplars = TextBox("Exemplars", None, "The training texts that count most, with the shared pieces lit")
         body = side_by_side((self.pieces, 27), (self.exemplars, 73))
         layout = column(self._title, self.box, self.verdict, body, spacing=4)
         layout.setStretchFactor(body, 1)
@@ -143,7 +146,8 @@ class VerdictView(View[Verdict]):
 
     @staticmethod
     def derive(moment: Moment) -> Verdict:
-        problem, typed = moment.problem, moment.lens.texts
+        problem, typed = moment.problem, moment.lens.text
+        assert problem.corpus
         row = int(
             (problem.test if len(problem.test) else problem.train).rows[moment.offer(Reading).query]
             if moment.selected is None
@@ -154,13 +158,10 @@ class VerdictView(View[Verdict]):
             _text_of(problem, row),
             f"{capital(problem.data.row_name(row))}, truly {truth}. Type your own, or select a row.",
         )
-        if typed and len(typed) == 1:
-            text, title = typed[0], "Your text"
+        if typed is not None:
+            text, title = typed, "Your text"
         evidence = moment.offer(Reading).evidence(text)
-        most, strongest = (
-            np.abs(evidence.amounts).max(initial=1e-300),
-            max((abs(part) for _, _, part in evidence.pieces), default=1),
-        )
+        strongest = max((abs(part) for _, _, part in evidence.pieces), default=1)
 
         def marker(kind: int) -> int:
             return kind % SERIES if kind >= 0 and problem.classes else UNASSIGNED
@@ -169,27 +170,15 @@ class VerdictView(View[Verdict]):
             [Cell(piece, marker(kind)), Cell(number(part, 2), bar=abs(part) / strongest, ink=kind)]
             for piece, kind, part in evidence.pieces[:200]
         ]
-        exemplars = [
-            [
-                Cell(
-                    words := _text_of(problem, problem.train.rows[at])[:300],
-                    marker(kind := int(problem.train.y[at])),
-                    tip=words,
-                ),
-                Cell(number(amount, 2), bar=abs(amount) / most, ink=kind),
-            ]
-            for at, amount in zip(evidence.rows.tolist(), evidence.amounts.tolist(), strict=True)
-        ]
         telling = {piece: kind for piece, kind, part in evidence.pieces if abs(part) >= 0.2 * strongest and kind >= 0}
-        return Verdict(
-            title, _lit(problem, text, telling), evidence.verdict,
-            Cells.listed(["Piece", "Adds"], pieces), Cells.listed(["Training text", evidence.measure], exemplars),
-        )  # fmt: skip
+        guess = ". None of its pieces is known, so this is a guess." * (not problem.corpus.vector(text).values.nnz)
+        lit, exemplars = _lit(problem, text, telling), _exemplars(problem, evidence, text)
+        return Verdict(title, lit, evidence.verdict + guess, Cells.listed(["Piece", "Adds"], pieces), exemplars)
 
     def draw(self, picture: Verdict) -> None:
         self._title.setText(picture.title)
-        self.box.show_text(picture.text, len(self.workspace.lens.texts or ()) == 1)
+        self.box.show_text(picture.text, self.workspace.lens.text is not None)
         self.verdict.setText(picture.verdict)
         self.pieces.setVisible(picture.pieces.rows > 0)
         self.pieces.show_cells(picture.pieces)
-        self.exemplars.show_cells(picture.exemplars)
+        self.exemplars.show_text(picture.exemplars, False)
