@@ -151,7 +151,8 @@ def test_output_adds_the_cluster_and_lets_no_cell_run_as_a_formula(workbench, tm
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_every_method_runs_on_the_sample_that_it_offers(workbench, method):
-    assert workbench(f"run {method.id} {method.sample}")["steps"] >= 2
+    fewer = " --sample 200" * (method.id == "shifts")  # it trains four models
+    assert workbench(f"run {method.id} {method.sample}{fewer}")["steps"] >= 2
 
 
 def test_the_command_line_loads_no_qt():

@@ -11,8 +11,6 @@ import pandas as pd
 from tests.benchmarks.timing import row, timed, timed_peer
 from tests.helpers import read, sample
 
-__all__ = ["CASES", "HEADING"]
-
 RUNS = 9  # these times are short, and swing with the cost of fresh memory
 
 

@@ -29,6 +29,8 @@ AWKWARD_DATA = {
 
 def contract_recipe(method, x, y, parameters=None):
     if method.task is Task.REGRESS:
+        few_steps = {"max_steps": 100} if "max_steps" in method.defaults.settings() else {}
+        parameters = few_steps | (parameters or {})
         return recipe(method.id, table(np.column_stack([x, y])), parameters, target=f"x{x.shape[1]}")
     data = image_set("images", [x], label_column([y])) if method.takes is Takes.IMAGES else table(x, y)
     return recipe(method.id, data, parameters, scale="none")

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier, KNeighborsRegressor, NearestCentroid
 
-from tests.helpers import AWKWARD, CASES, awkward_points, blobs, labels, read, run, sample, table
+from tests.helpers import AWKWARD, CASES, awkward_points, blobs, generated, labels, read, run, sample, table
 from workbench.core.dataset import Dataset
 from workbench.core.finder import Finder
 from workbench.core.progress import Progress
@@ -126,6 +126,11 @@ def test_lmnn_lowers_its_loss_at_every_step_and_learns_to_ignore_noise():
     )
     assert (np.diff([step.objective for step in finished.steps[:-1]]) < 0).all()
     assert summarise(finished)["metrics"]["accuracy_before"] < 0.7 < 0.95 < accuracy(finished)
+
+
+def test_lmnn_opens_the_narrow_lanes():
+    finished = run("lmnn", generated("lanes"))
+    assert summarise(finished)["metrics"]["accuracy_before"] < 0.9 < 0.97 < accuracy(finished)
 
 
 def test_the_curse_bunches_distances_and_wears_accuracy_down():

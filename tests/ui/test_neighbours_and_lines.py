@@ -92,7 +92,7 @@ def test_two_texts_are_worked_out_as_they_are_typed(app):
     retype(app, app.view.boxes[1], "A hat, a mat")
     assert texts(app.view.shared) == [["a", "2", "2", "2"], ["hat", "1", "1", "1"]]
     assert [each.cursor.selectedText() for each in app.view.boxes[1].extraSelections()] == ["A", "hat", "a"]
-    assert "your two texts score 0.671" in app.sentence
+    assert "your two texts score 0.6708" in app.sentence
     app.click("Step forward")
     assert app.view.boxes[0].toPlainText().startswith("Almost simultaneously")
     app.show_view("Kernel")

@@ -1,6 +1,7 @@
 """One thread pool for all block-wise NumPy work."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -25,14 +26,15 @@ def _pool() -> ThreadPoolExecutor:
 
 
 def stream(work: Callable[[Item], Result], items: Sequence[Item], progress: Progress) -> Iterator[Result]:
-    """Yield `work(item)` for each item, in order. `work` must not use the pool itself.
+    """Yield `work(item)` for each item, in order.
 
     Only a few items are queued at a time, so cancelling is prompt and other callers get their turn.
     """
     progress.check()
     pool = _pool()
-    if len(items) == 1:
-        yield work(items[0])
+    # A block that waited for further blocks could wait for ever, with every thread taken.
+    if len(items) == 1 or threading.current_thread().name.startswith("blocks"):
+        yield from map(work, items)
         return
     queued: deque[Future[Result]] = deque()
     try:

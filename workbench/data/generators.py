@@ -135,8 +135,8 @@ def _xor(rows: int, noise: float, random: Random, _: Progress) -> list[Column]:
 def _lanes(rows: int, noise: float, random: Random, _: Progress) -> list[Column]:
     """The nearest row is often in the next lane, until the space is stretched across them."""
     lanes = _groups(rows, [1] * 6, random)
-    across = (lanes - 2.5 + 0.1 * noise * random.standard_normal(rows)) * 45 / max(rows, 100)
-    return _plane(np.column_stack([random.uniform(-6, 6, rows), across]), lanes % 3, ("A", "B", "C"))
+    across = (lanes - 2.5 + 0.1 * noise * random.standard_normal(rows)) * 75 / max(rows, 100)
+    return _plane(np.column_stack([random.uniform(-6, 6, rows), across]), lanes, tuple("ABCDEF"))
 
 
 def _spirals(rows: int, noise: float, random: Random, _: Progress) -> list[Column]:

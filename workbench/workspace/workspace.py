@@ -254,7 +254,9 @@ class Workspace:
         self._announce()
 
     def select(self, rows: Mask | None) -> None:
-        self.look(selection=Selection(rows) if rows is not None and rows.any() else None, typed=None, texts=None)
+        self.look(
+            selection=Selection(rows) if rows is not None and rows.any() else None, typed=None, text=None, pair=None
+        )
 
     def select_rows(self, data: Dataset, rows: Ints) -> None:
         """A picture of data that has since been replaced selects nothing."""

@@ -111,7 +111,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 def _log_marks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
     decade = pixels / (high - low)
-    powers = range(math.floor(low), math.ceil(high) + 1, math.ceil(70 / decade))
+    powers = range(math.floor(low) if decade > 180 else math.ceil(low), math.ceil(high) + 1, math.ceil(44 / decade))
     amounts = (factor * 10.0**power for power in powers for factor in ((1, 2, 5) if decade > 180 else (1,)))
     return [(math.log10(amount), brief(amount, 2)) for amount in amounts if low <= math.log10(amount) <= high]
 

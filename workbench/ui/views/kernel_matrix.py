@@ -67,5 +67,4 @@ class KernelMatrixView(View[Matrix]):
 
     def _select(self, down: int, across: int) -> None:
         if shown := self._matrix:
-            self.workspace.look(pair=None)
             self.workspace.select_rows(shown.problem.data, shown.problem.train.rows[shown.rows[[down, across]]])
