@@ -1,6 +1,7 @@
 """The main window: it places the panes, builds the menus, and ticks the clock."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer
@@ -22,6 +23,7 @@ from workbench.workspace.workspace import Workspace
 NAME = "Stepwise Workbench"
 FRAME = QSize(16, 40)  # about what the system puts round a window
 TICK_MILLISECONDS = 16
+MOST_RUNS_LISTED = 25
 LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
 
 
@@ -59,6 +61,7 @@ class Window(QMainWindow):
         self.menus.fill_on_show(
             "&File/&Recent files", lambda: [(p.name, partial(self.files.open, p)) for p in self.files.recent]
         )
+        self.menus.fill_on_show("&Edit/Ear&lier runs", self._earlier_runs)
         workspace.on_change(self._retitle)
         self._ticked_at = time.perf_counter()
         self._clock = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -69,8 +72,14 @@ class Window(QMainWindow):
         now = time.perf_counter()
         seconds, self._ticked_at = min(now - self._ticked_at, LONGEST_TICK_SECONDS), now
         self.workspace.poll(seconds)
+        if not QGuiApplication.mouseButtons():
+            self.workspace.checkpoint()
         self.stage.tick(seconds)
         self.model.tick()
+
+    def _earlier_runs(self) -> list[tuple[str, Callable[[], None]]]:
+        works = self.workspace.history.past[-2::-1][:MOST_RUNS_LISTED]
+        return [(work.title, partial(self.workspace.bring_back, work)) for work in works]
 
     def _retitle(self) -> None:
         if recipe := self.workspace.recipe:

@@ -28,6 +28,7 @@ from workbench.methods import FAMILIES, METHODS
 from workbench.workspace.crew import Crew, Lane
 from workbench.workspace.dot import export_dot
 from workbench.workspace.easel import Easel
+from workbench.workspace.history import History, Work
 from workbench.workspace.moment import Lens, Moment, Selection, Sight
 from workbench.workspace.recipe import Recipe, suits
 from workbench.workspace.results import export_rows
@@ -47,7 +48,7 @@ class Workspace:
         self.source: Source | None = None
         self.options = ReadOptions()
         self.paintings = {PLAIN_CANVAS: Painting()}  # by title; choosing other data loses none of them
-        self.easel, self.lens = Easel(), Lens()
+        self.easel, self.lens, self.history = Easel(), Lens(), History()
         self.trouble: Trouble | None = None
         self.remark = ""  # about the last thing done, until the next
         self.crew = Crew()
@@ -247,6 +248,30 @@ class Workspace:
             self.sweep = sweep
             self.crew.start("sweep", sweep.execute, lambda _: None, partial(self._refuse, "model"))
 
+    # Going back
+
+    def checkpoint(self) -> None:
+        """For when an edit has ended, so that a drag counts once."""
+        if self.recipe and self.source and not self.crew.progress("load"):
+            self.history.record(Work(self.source, self.options, self.recipe))
+
+    def undo(self) -> None:
+        self.crew.cancel("load")
+        self.checkpoint()
+        self.bring_back(self.history.undo())
+
+    def redo(self) -> None:
+        self.checkpoint()
+        self.bring_back(self.history.redo())
+
+    def bring_back(self, work: Work | None) -> None:
+        if work:
+            self.crew.cancel("load")
+            if self.recipe and work.recipe.data.name != self.recipe.data.name:
+                self.lens = Lens()
+            self._take_source(work.source, work.options)
+            self._adopt(work.recipe, "model", None)
+
     # Looking
 
     def look(self, **changes: Any) -> None:
@@ -269,10 +294,13 @@ class Workspace:
         for listener in self._listeners:
             listener()
 
-    def _take(self, source: Source, options: ReadOptions, again: bool, start_at: int | None, data: Dataset) -> None:
+    def _take_source(self, source: Source, options: ReadOptions) -> None:
         self.source, self.options = source, options
         if isinstance(source, Painting):
             self.paintings[source.title] = source
+
+    def _take(self, source: Source, options: ReadOptions, again: bool, start_at: int | None, data: Dataset) -> None:
+        self._take_source(source, options)
         if self.recipe and again and (self.recipe.data.images is None) == (data.images is None):
             self._adopt(self.recipe.with_data(data), "model", None)
             return
