@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from tests.helpers import blobs, generated, run, sample, table
+from tests.helpers import blobs, generated, read, run, sample, table
 from workbench.core.kernels import Kernel
 from workbench.core.pieces import Corpus, Pieces
 from workbench.core.progress import Progress
@@ -128,3 +128,25 @@ def test_many_strings_need_no_kernel_matrix():
     tracemalloc.stop()
     assert peak < 8 * 6000**2 / 3
     assert finished.complete
+
+
+def test_words_keep_their_marks_however_they_are_encoded():
+    text = "किताब Re\u0301sume\u0301 résumé"
+    assert Pieces("words").cut(text) == ["किताब", "résumé", "résumé"]
+    assert [text[slice(*span)] for span in Pieces("words").spans(text)] == text.split()
+
+
+@pytest.mark.parametrize(
+    ("alphabets", "length"), [(("AC", "GT"), 20), (("我看电影", "今天下雨"), 12), (("abc ", "xyz "), 14)]
+)
+def test_strands_chinese_and_short_texts_in_a_file_are_compared_by_their_pieces(tmp_path, alphabets, length):
+    random = np.random.default_rng(0)
+    rows = [f"{''.join(random.choice(list(alphabets[at % 2]), length))},{'pq'[at % 2]}" for at in range(40)]
+    (tmp_path / "texts.csv").write_text("\n".join(["text,class", *rows]), "utf-8")
+    finished = run("knn", read(tmp_path / "texts.csv"), {"k": 1})
+    assert finished.problem.corpus
+    assert summarise(finished)["metrics"]["accuracy"] >= 0.8
+
+
+def test_empty_texts_do_not_decide_the_pieces():
+    assert Pieces.suiting([""] * 200 + ["two words"]) == Pieces("words")

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 
-from tests.helpers import CASES, generated, read, run, sample, table
+from tests.helpers import CASES, generated, labels, read, run, sample, table
+from workbench.core.dataset import Dataset
 from workbench.data.testing import Testing
 from workbench.methods.linear.landscapes import SHAPES
 from workbench.workspace.results import summarise
@@ -94,3 +95,26 @@ def test_a_landscapes_slope_is_its_heights_and_the_start_decides_the_end(name):
     ends = [run("landscape", sample("iris"), {"shape": name, "x": x}).steps[-1] for x in (-2.2, 2.2)]
     assert abs(ends[0].path()[-1][0] - ends[1].path()[-1][0]) > 1
     assert all(np.abs(end.gradient()).max() < 0.01 for end in ends)
+
+
+def test_a_category_never_trained_on_keeps_the_intercept():
+    x = np.arange(30.0) % 7
+    data = Dataset(
+        "d", (*table(np.column_stack([x, 1000 + x])).columns, labels("c", [*"rgb" * 9, *"zzz"])), own_test_rows=3
+    )
+    np.testing.assert_allclose(
+        run("gradient-descent", data, target="x1").steps[-1].test_predictions(), 1000 + x[-3:], atol=0.01
+    )
+
+
+def test_a_mini_batch_has_its_size():
+    steps = run("gradient-descent", sample("cars"), {"variant": "mini-batch", "batch_size": 20}).steps
+    assert {len(step.batch()) for step in steps[1:-1]} == {20}
+
+
+def test_what_cannot_be_trusted_is_noted():
+    years = np.arange(1990.0, 2025)
+    steps = run("least-squares", table(np.column_stack([years, np.sin(years / 5)])), {"degree": 8}).steps
+    assert not steps[3].notes()
+    assert "cancel" in steps[-1].notes()[0]
+    assert "diverged" in run("landscape", sample("iris"), {"rate": 0.05}).steps[-1].notes()[0]

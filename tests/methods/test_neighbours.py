@@ -79,7 +79,7 @@ def test_without_scaling_the_penguins_mass_drowns_the_rest():
 def test_a_thinned_class_loses_ground():
     whole, thinned = (run("knn", sample("penguins"), thinning=each) for each in (None, ("Chinstrap", 0.1)))
     assert np.array_equal(whole.problem.test.rows, thinned.problem.test.rows)
-    assert np.bincount(thinned.problem.train.y).tolist() == [114, 6, 93]
+    assert np.bincount(thinned.problem.train.y).tolist() == [114, 5, 93]
     assert summarise(thinned)["classes"]["Chinstrap"]["recall"] < summarise(whole)["classes"]["Chinstrap"]["recall"]
 
 
@@ -186,3 +186,19 @@ def test_distortions_move_turn_resize_and_thicken():
     assert np.corrcoef(Distortion(turn=90).applied_to(image).ravel(), np.rot90(image, -1).ravel())[0, 1] > 0.98
     assert Distortion(size=50).applied_to(image).sum() == pytest.approx(image.sum() / 4, rel=0.02)
     assert Distortion(weight=-2).applied_to(image).sum() < image.sum() < Distortion(weight=2).applied_to(image).sum()
+
+
+def test_thinning_keeps_a_training_row_and_leaves_every_row_to_be_scored():
+    for seed in range(8):
+        assert np.bincount(run("knn", sample("iris"), seed=seed, thinning=("setosa", 0.02)).problem.train.y)[0] == 1
+    summary = summarise(run("knn", sample("iris"), thinning=("virginica", 0.1), testing=Testing("folds", folds=5)))
+    assert summary["metrics"]["accuracy"] == pytest.approx(1 - summary["metrics"]["errors"] / 150)
+    assert summary["classes"]["virginica"]["recall"] < 0.8
+
+
+def test_a_fixed_balloon_needs_no_k_rows_and_a_radius_without_effect_is_named():
+    assert run("balloon", table(*blobs(8)), {"bubble": "fixed", "radius": 2}).complete
+    assert (
+        "radius has an effect only with bubble=fixed."
+        in summarise(run("balloon", sample("iris"), {"radius": 2}))["notes"]
+    )

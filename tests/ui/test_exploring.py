@@ -119,8 +119,9 @@ def test_a_confusion_cell_brings_up_its_images_and_pairs(app):
 
 
 def test_data_that_no_method_fits_can_still_be_explored(app, tmp_path):
-    (tmp_path / "ids.csv").write_text("id,kind\n" + "".join(f"K{at}x,{'ab'[at % 2]}\n" for at in range(1000)))
-    app.open(tmp_path / "ids.csv")
+    (tmp_path / "kinds.csv").write_text("kind\n" + "a\nb\n" * 500)
+    app.open(tmp_path / "kinds.csv")
+    app.choose("Method", "Image matching")
     assert "none of the methods fits" in app.window.model.notice.message.text()
     app.show_view("Columns")
-    assert app.view.cards.shown.by_place[1].counts.sum(axis=1).tolist() == [500, 500]
+    assert app.view.cards.shown.by_place[0].counts.sum() == 1000

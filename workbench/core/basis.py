@@ -41,7 +41,9 @@ class Basis:
         powers = np.array([power for most in highest for power in range(1, most + 1)], np.intp)
         zeros, ones = np.zeros(len(features)), np.ones(len(features))
         if not is_standard and degree <= 1:
-            return cls(problem, features, powers, zeros, ones, zeros, ones)
+            # Categories are centred, or they would take a part of the intercept with them, which a new one lacks.
+            means = [x[:, at].mean() if each.one_hot_of else 0.0 for at, each in enumerate(problem.features)]
+            return cls(problem, features, powers, np.array(means)[features], ones, zeros, ones)
         sample = spread_sample(x, 2000).astype(np.float64)
         origins = sample[0] + (sample - sample[0]).mean(axis=0)
         reach = np.abs(sample - origins).max(axis=0)
@@ -102,6 +104,13 @@ class Basis:
         for part in stream(lambda part: np.linalg.qr(rows_of(part), "r"), self._blocks(len(x)), progress):
             reduced = np.asarray(np.linalg.qr(np.concatenate([reduced, part]), "r"))
         return np.asarray(reduced / np.sqrt(len(x)))
+
+    @property
+    def cancels(self) -> bool:
+        """Whether terms in the file's units are so much larger than their sum that rounding swamps it."""
+        offsets, scales = (each[self.features] for each in self.problem.units)
+        far = np.abs(offsets / scales + self.origins) / self.units
+        return bool((self.powers * np.log10(far.clip(1)) > 11).any())
 
     def names(self) -> list[str]:
         pairs = zip(self.features.tolist(), self.powers.tolist(), strict=True)

@@ -1,11 +1,13 @@
 """Texts as counts of their pieces. Every string kernel is the dot product of two such vectors."""
 
 import re
+import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from functools import cache
+from itertools import count, islice
 from operator import mul
 
 import numpy as np
@@ -19,7 +21,14 @@ KINDS = {"words": "Words", "shared-words": "Shared words", "ngrams": "Word n-gra
 USUAL_LENGTHS, LONGEST_PIECE = {"ngrams": 2, "spectrum": 5}, 50
 MOST_CHARACTERS = 200_000_000
 MAP_DIRECTIONS = 6
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    """To `re`, the vowel signs of Hindi and separate accents are no letters."""
+    marks = "".join(letter for letter in map(chr, range(0x300, 0x10000)) if unicodedata.category(letter)[0] == "M")
+    run = rf"[^\W_]+(?:[{marks}]+[^\W_]*)*"
+    return re.compile(rf"{run}(?:['’]{run})*")
 
 
 @dataclass(frozen=True)
@@ -39,9 +48,11 @@ class Pieces:
 
     @classmethod
     def suiting(cls, texts: Sequence[str]) -> "Pieces":
-        """Letters where texts are mostly one long word, as strands of DNA are."""
-        first = texts[:100]
-        return cls.of_kind("words" if 2 * sum(" " in text.strip() for text in first) >= len(first) else "spectrum")
+        """Letters where texts are mostly one long word, as DNA is; pairs of them in scripts such as Chinese."""
+        first = list(islice(filter(str.strip, texts), 100))
+        if 2 * sum(" " in text.strip() for text in first) >= len(first):
+            return cls("words")
+        return cls.of_kind("spectrum") if "".join(first).isascii() else cls("spectrum", 2)
 
     @property
     def takes_the_smaller(self) -> bool:
@@ -49,10 +60,10 @@ class Pieces:
         return self.kind == "shared-words"
 
     def cut(self, text: str) -> list[str]:
-        text, n = text.lower(), self.length
+        text, n = unicodedata.normalize("NFC", text.lower()), self.length
         if self.kind == "spectrum":
             return [text[at : at + n] for at in range(len(text) - n + 1)]
-        words = _WORD.findall(text.replace("’", "'"))
+        words = _word().findall(text.replace("’", "'"))
         return words if n == 1 else [" ".join(words[at : at + n]) for at in range(len(words) - n + 1)]
 
     def spans(self, text: str) -> list[tuple[int, int]]:
@@ -60,7 +71,7 @@ class Pieces:
         units = (
             [(at, at + 1) for at in range(len(text))]
             if self.kind == "spectrum"
-            else [m.span() for m in _WORD.finditer(text)]
+            else [m.span() for m in _word().finditer(text)]
         )
         return [(first[0], last[1]) for first, last in zip(units, units[self.length - 1 :], strict=False)]
 

@@ -15,6 +15,8 @@ from workbench.data.findings import Findings
 from workbench.data.numbers import ERROR_CELL, LABEL_GAPS
 
 FEWEST_WORDS_IN_SENTENCES = 5
+# A strand of DNA, or a sentence in a script without spaces. Identifiers hold digits or punctuation, or are shorter.
+_UNSPACED = re.compile(r"[A-Za-z]{15,}|[^\x00-\x7f]{10,}")
 
 
 def natural_order(label: str) -> str:
@@ -31,8 +33,9 @@ def read_labels(name: str, cells: TextCells, kind: Kind | None, findings: Findin
     is_gap = _gaps(name, cells, findings)
     given = np.flatnonzero(~is_gap)
     rows = cells.counts[given].sum()
-    words = np.mean([len(cells.texts[at].split()) for at in spread_sample(given, 200)] or [0])
-    sentences = bool(words >= FEWEST_WORDS_IN_SENTENCES and 2 * len(given) > rows)
+    sample = [cells.texts[at] for at in spread_sample(given, 200)] or [""]
+    words, unspaced = np.mean([(len(text.split()), bool(_UNSPACED.fullmatch(text))) for text in sample], axis=0)
+    sentences = bool((words >= FEWEST_WORDS_IN_SENTENCES or unspaced > 0.5) and 2 * len(given) > rows)
     if kind is Kind.CATEGORICAL or not (kind is Kind.TEXT or sentences or len(given) == rows > 2):
         return _categories(name, cells, given, findings)
     codes = np.where(is_gap, -1, np.cumsum(~is_gap) - 1).astype(np.int32)

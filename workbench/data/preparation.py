@@ -48,7 +48,7 @@ class Preparation:
     task: Literal["classify", "regress"] | None = None  # for a target of numbers; None goes by what they look like
 
     def is_of_text(self, data: Dataset) -> bool:
-        return bool(self.features) and all(data.column(name).holds_sentences for name in self.features)
+        return bool(self.features) and all(data.column(name).kind is Kind.TEXT for name in self.features)
 
     def predicts_amounts(self, data: Dataset, task: Task) -> bool:
         if task in (Task.CLUSTER, Task.CLASSIFY) or self.target is None or data.column(self.target).coded:
@@ -83,6 +83,10 @@ class Preparer:
         self._y, self._classes = self._target_classes(task)  # with amounts, 0 for every row that has one
         self._rows, self._gappy, self._dropped = self._usable_rows(task)
         self._draw_sample()
+        if choices.thinning and choices.thinning[0] in self._classes:
+            self._notes.append(
+                f"Class {quoted(choices.thinning[0])} is thinned to {choices.thinning[1]:.0%} for training."
+            )
         if task is not Task.CLUSTER and self._classes:
             self._notes += rare_class_notes(self._y[self._rows], self._classes, self._testing)
 
@@ -221,18 +225,11 @@ class Preparer:
             self._rows = np.concatenate([np.sort(drawn), self._rows[is_test]])
             self._notes.append(f"A random sample of {size:,} of the {self._data.noun.count(len(pool))} is used.")
 
-    @cached_property
-    def _survives_thinning(self) -> Mask:
-        """A lower share keeps a part of the rows that a higher one keeps."""
-        assert self._choices.thinning
-        name, share = self._choices.thinning
-        members = np.random.default_rng([self._seed, 3]).permutation(
-            np.flatnonzero(self._y == self._classes.index(name))
-        )
-        survives = np.ones(self._data.rows, bool)
-        survives[members[max(1, round(share * len(members))) :]] = False
-        self._notes.append(f"Class {quoted(name)} is thinned to {share:.0%} for training.")
-        return survives
+    def _thinned(self, rows: Ints, held: Mask, name: str, share: float) -> tuple[Ints, Mask]:
+        """A lower share keeps a part of the training rows that a higher one keeps."""
+        members = np.flatnonzero((self._y[rows] == self._classes.index(name)) & ~held)
+        dropped = np.random.default_rng([self._seed, 3]).permutation(members)[max(1, round(share * len(members))) :]
+        return np.delete(rows, dropped), np.delete(held, dropped)
 
     @cached_property
     def _texts(self) -> tuple[Corpus, Floats]:
@@ -244,8 +241,7 @@ class Preparer:
 
     def _encode(self, rows: Ints, held: Mask) -> Problem:
         if self._choices.thinning and self._choices.thinning[0] in self._classes:
-            kept = held | self._survives_thinning[rows]
-            rows, held = rows[kept], held[kept]
+            rows, held = self._thinned(rows, held, *self._choices.thinning)
         rows = np.concatenate([rows[~held], rows[held]])
         training = int(np.count_nonzero(~held))
         # Rows that are simply the first ones need no copy.

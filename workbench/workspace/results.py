@@ -1,5 +1,6 @@
 """Data and runs as the command line reports them."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from workbench.core.offers.clusters import Clustering
 from workbench.core.offers.general import Predicting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
+from workbench.core.wording import listing
 from workbench.data.writing import write_rows
 from workbench.workspace.run import Run
 from workbench.workspace.scores import Score, score
@@ -53,11 +55,25 @@ def summarise(run: Run) -> dict[str, object]:
         "target": run.problem.target,
         "steps": len(run.steps),
         "seconds": run.seconds,
-        "notes": [*run.recipe.data.notes, *run.problem.notes, *step.notes(), *_silhouette_note(run.problem, step)],
+        "notes": [
+            *run.recipe.data.notes,
+            *run.problem.notes,
+            *step.notes(),
+            *_silhouette_note(run.problem, step),
+            *_idle_parameters(run),
+        ],
         "metrics": metrics,
         **more,
         "model": report.model,
     }
+
+
+def _idle_parameters(run: Run) -> Iterator[str]:
+    parameters = run.recipe.parameters
+    for name, setting in parameters.settings().items():
+        is_changed = getattr(parameters, name) != getattr(run.recipe.method.defaults, name)
+        if setting.only_with and is_changed and not parameters.applies(name):
+            yield f"{name} has an effect only with {setting.only_with[0]}={listing(setting.only_with[1], 6, 'or')}."
 
 
 def _metrics(score: Score) -> dict[str, float | None]:

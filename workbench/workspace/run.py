@@ -14,7 +14,7 @@ from workbench.core.errors import Refusal
 from workbench.core.method import Step
 from workbench.core.offers.clusters import CentreEdit, Centres
 from workbench.core.offers.general import Predicting
-from workbench.core.problem import Problem
+from workbench.core.problem import Part, Problem
 from workbench.core.progress import Progress
 from workbench.workspace.recipe import Recipe
 
@@ -28,7 +28,8 @@ class Run:
         """An earlier run lends its prepared data, and its steps if the recipe only adds an edit to them."""
         self.recipe = recipe
         self.steps: list[Step] = []
-        # Under cross-validation: each training row as predicted when it was left out.
+        # Under cross-validation: every row, thinned out or not, as predicted when it was left out.
+        self.left_out: Part | None = None  # without its features
         self.validated: Array | None = None
         self.folds: Ints | None = None  # and the fold that it was in
         # After points were moved by hand: where the centres would have ended without that.
@@ -78,16 +79,16 @@ class Run:
     def _cross_validate(self, count: int, folds: Iterator[Problem], progress: Progress) -> None:
         if not count or not isinstance(self.steps[-1], Predicting):
             return
-        predicted, numbers = (
-            np.empty(self.recipe.data.rows, self.problem.train.y.dtype),
-            np.empty(self.recipe.data.rows, np.intp),
-        )
+        parts = []
         for done, fold in enumerate(folds):
             progress.report(f"Testing fold {done + 1:,} of {count:,}", done / count)
             last = last_of(self._unedited(fold, progress.quiet()))
             assert isinstance(last, Predicting)
-            predicted[fold.test.rows], numbers[fold.test.rows] = last.test_predictions(), done
-        self.validated, self.folds = predicted[self.problem.train.rows], numbers[self.problem.train.rows]
+            parts.append((fold.test.rows, fold.test.y, last.test_predictions(), np.full(len(fold.test), done)))
+        rows, truth, predicted, numbers = map(np.concatenate, zip(*parts, strict=True))
+        order = np.argsort(rows)
+        self.left_out, self.folds = Part(rows[order], np.empty((len(rows), 0)), truth[order]), numbers[order]
+        self.validated = predicted[order]
 
 
 def last_of(steps: Iterator[Step]) -> Step:

@@ -82,5 +82,11 @@ def score(run: Run, step: Predicting, is_last: bool) -> list[Score]:
         *of("Training", False, problem.train, step.train_predictions()),
         *of("Test", True, problem.test, step.test_predictions()),
         # Cross-validation scores the finished method, so it says nothing of an earlier step.
-        *of("Cross-validated", True, problem.train, run.validated if is_last else None, run.folds),
+        *of(
+            "Cross-validated",
+            True,
+            problem.train if run.left_out is None else run.left_out,
+            run.validated if is_last else None,
+            run.folds,
+        ),
     ]

@@ -35,7 +35,7 @@ class Kernelled(Parameters):
             sweep=(0.01, 100),
             unset="Auto",
             for_one_data_set=True,
-            only_with=("kernel", ("rbf",)),
+            only_with=("kernel", ("rbf", "auto")),
         ),
     ] = None
     normalise: Annotated[
@@ -59,7 +59,5 @@ class Kernelled(Parameters):
         )  # it changes no distance, and spares their digits
         sample = Kernel(name, origin=origin).placed(problem.inputs[0][:: 1 + len(problem.train) // 2000])
         mean = np.asarray(sample.values.mean(axis=0))
-        gamma = (self.gamma if self.kernel == "rbf" else None) or 4 / (
-            max(0.0, float(sample.squares.mean() - mean @ mean)) or 4
-        )
+        gamma = self.gamma or 4 / (max(0.0, float(sample.squares.mean() - mean @ mean)) or 4)
         return Kernel(name, gamma=gamma, origin=origin)

@@ -129,7 +129,7 @@ def descend(problem: Problem, parameters: Descent, random: np.random.Generator, 
 
 def _batches(rows: int, size: int, random: np.random.Generator) -> Iterator[Ints]:
     while True:
-        yield from np.array_split(frozen(random.permutation(rows)), rows // size)
+        yield from frozen(random.permutation(rows))[: rows - rows % size].reshape(-1, size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,7 +179,7 @@ class DescentStep(LineStep, Descending):
     @property
     def is_scaled(self) -> bool:
         offsets, scales = self.basis.problem.units
-        return bool(offsets.any() or (scales != 1).any())
+        return bool(offsets.any() or (scales != 1).any() or self.basis.origins.any())
 
     def equation(self) -> str:
         return r"\text{unscaled: }" * self.is_scaled + LineStep.equation(self)
@@ -211,7 +211,7 @@ class DescentStep(LineStep, Descending):
             squares = curvature[0, 0] * w * w + 2 * curvature[0, 1] * w * b + curvature[1, 1] * b * b
             return np.asarray((squares + rest @ rest) / 2 + slopes[0] * w + slopes[1] * b)
 
-        across, up = (f"Slope of {feature.name}", "Intercept") if self.basis.powers.max() == 1 else ("Weight", "Bias")
+        across, up = f"Slope of {feature.name}", "Intercept"
         if self.is_scaled:
             across, up = "Weight, after scaling", "Bias, after scaling"
         reach *= 3 if self.setup.overshoots(self.rate) else 1

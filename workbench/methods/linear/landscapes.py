@@ -196,6 +196,9 @@ class Rolled(Descending):
             rf"p - \eta \, \nabla f = {step} = {here}",
         )
 
+    def notes(self) -> tuple[str, ...]:
+        return (self._ending(),) if self.is_last and np.hypot(*self.gradient()) > 1e-3 else ()
+
     def report(self) -> Report:
         return Report(
             {"height": self.objective, "iterations": self.count},

@@ -79,8 +79,9 @@ class Fitted(LineStep, Sized):
         return len(self.terms)
 
     def notes(self) -> tuple[str, ...]:
-        note = "Some terms follow from the others, so other coefficients would fit as well. These are the smallest."
-        return (note,) * (self.rank < len(self.terms))
+        alike = "Some terms follow from the others, exactly or to 11 digits. These are the smallest weights."
+        far = "So far from 0, the coefficients cancel beyond their digits. The predictions do not use them, and are right."
+        return (alike,) * (self.rank < len(self.terms)) + (far,) * self.terms.cancels
 
     def explain(self) -> Explanation:
         shape = "line" if len(self.terms.problem.features) == 1 else "plane"

@@ -64,7 +64,8 @@ class Balloon(Parameters):
 
 
 def balloon(problem: Problem, parameters: Balloon, random: np.random.Generator, progress: Progress) -> Iterator[Step]:
-    check_enough_rows(problem, k := parameters.k)
+    k = min(parameters.k, len(problem.train)) if parameters.bubble == "fixed" else parameters.k
+    check_enough_rows(problem, k)
     finder = Finder.of(problem, "euclidean", k, progress)
     sample = spread_sample(problem.test.x if len(problem.test) else problem.train.x, 200)
     rows, apart = finder.nearest(sample, progress)
