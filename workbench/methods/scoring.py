@@ -2,16 +2,10 @@
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Array,
-    how_many,
-)
+from workbench.core.arrays import Array, how_many
 from workbench.core.offers.general import Predicting
 from workbench.core.problem import Part, Problem
-from workbench.core.wording import (
-    tex,
-    tex_percent,
-)
+from workbench.core.wording import tex, tex_percent
 
 
 def score_formula(problem: Problem, part: Part, predicted: Array) -> str:

@@ -5,13 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Floats,
-    blocks,
-    how_many,
-    middle_row,
-    spread_sample,
-)
+from workbench.core.arrays import Floats, blocks, how_many, middle_row, spread_sample
 from workbench.core.kernels import Kernel
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress

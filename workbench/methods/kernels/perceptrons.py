@@ -7,11 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Floats,
-    Ints,
-    how_many,
-)
+from workbench.core.arrays import Floats, Ints, how_many
 from workbench.core.charts import Graph, Line, Pin
 from workbench.core.errors import Refusal
 from workbench.core.kernels import Kernel
@@ -21,15 +17,7 @@ from workbench.core.offers.neighbours import Evidence, Reading
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Inputs, Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    Noun,
-    capital,
-    listing,
-    number,
-    quoted,
-    tex,
-    tex_tuple,
-)
+from workbench.core.wording import Noun, capital, listing, number, quoted, tex, tex_tuple
 from workbench.methods.kernels.learning import Machine, Space, passes
 from workbench.methods.kernels.settings import Kernelled
 from workbench.methods.scoring import final_score

@@ -4,9 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import (
-    middle_row,
-)
+from workbench.core.arrays import middle_row
 from workbench.core.kernels import Kernel
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Problem

@@ -6,19 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.arrays import (
-    spread_sample,
-)
+from workbench.core.arrays import spread_sample
 from workbench.core.errors import Refusal
 from workbench.core.kernels import Kernel
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
 from workbench.core.offers.kernels import Comparing
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    number,
-    tex,
-)
+from workbench.core.wording import number, tex
 from workbench.methods.kernels.settings import Kernelled
 
 MOST_COMPARED = 100

@@ -8,13 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Floats,
-    Ints,
-    frozen,
-    spread_sample,
-    squared_norms,
-)
+from workbench.core.arrays import Floats, Ints, frozen, spread_sample, squared_norms
 from workbench.core.basis import Basis, least_squares
 from workbench.core.errors import Refusal
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
@@ -22,13 +16,7 @@ from workbench.core.offers.lines import Descending, Landscape
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    Noun,
-    digits_apart,
-    number,
-    tex,
-    tex_tuple,
-)
+from workbench.core.wording import Noun, digits_apart, number, tex, tex_tuple
 from workbench.methods.linear.lines import DEGREE, LineStep
 
 DIVERGED = 1e4  # times the first loss

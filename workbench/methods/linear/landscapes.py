@@ -7,22 +7,14 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Array,
-    Floats,
-    frozen,
-)
+from workbench.core.arrays import Array, Floats, frozen
 from workbench.core.charts import padded
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
 from workbench.core.offers.lines import Descending, Landscape
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    number,
-    tex,
-    tex_tuple,
-)
+from workbench.core.wording import number, tex, tex_tuple
 
 MOST_STEPS = 2000
 

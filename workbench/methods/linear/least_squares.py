@@ -6,19 +6,14 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Floats,
-    frozen,
-)
+from workbench.core.arrays import Floats, frozen
 from workbench.core.basis import Basis, least_squares
 from workbench.core.method import Explanation, Method, Step, Takes, Task
 from workbench.core.offers.general import Sized
 from workbench.core.parameters import Parameters
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    number,
-)
+from workbench.core.wording import number
 from workbench.methods.linear.lines import DEGREE, LineStep
 
 
@@ -80,7 +75,7 @@ class Fitted(LineStep, Sized):
 
     def notes(self) -> tuple[str, ...]:
         alike = "Some terms follow from the others, exactly or to 11 digits. These are the smallest weights."
-        far = "So far from 0, the coefficients cancel beyond their digits. The predictions do not use them, and are right."
+        far = "So far from 0, the coefficients cancel beyond their digits. The predictions do not use them."
         return (alike,) * (self.rank < len(self.terms)) + (far,) * self.terms.cancels
 
     def explain(self) -> Explanation:

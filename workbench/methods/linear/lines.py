@@ -1,16 +1,11 @@
 """What a step that holds a linear model does with it."""
 
-from workbench.core.arrays import (
-    Array,
-    Floats,
-)
+from workbench.core.arrays import Array, Floats
 from workbench.core.basis import Basis
 from workbench.core.method import Report
 from workbench.core.offers.lines import Fitting
 from workbench.core.parameters import Setting
-from workbench.core.wording import (
-    tex,
-)
+from workbench.core.wording import tex
 
 DEGREE = Setting(
     "Degree", "The highest power of each feature. 1 gives a straight line.", limits=(1, 30), slider=12, sweep=(1, 12)

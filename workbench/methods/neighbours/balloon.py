@@ -8,12 +8,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Array,
-    Floats,
-    how_many,
-    spread_sample,
-)
+from workbench.core.arrays import Array, Floats, how_many, spread_sample
 from workbench.core.distances import Distances
 from workbench.core.finder import Finder
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
@@ -22,16 +17,8 @@ from workbench.core.parallel import gather
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    number,
-    tex,
-)
-from workbench.methods.neighbours.voting import (
-    check_enough_rows,
-    neighbours_setting,
-    predictions,
-    tallied,
-)
+from workbench.core.wording import number, tex
+from workbench.methods.neighbours.voting import check_enough_rows, neighbours_setting, predictions, tallied
 from workbench.methods.scoring import final_score
 
 MOST_PUFFS, MOST_LISTED = 30, 1000

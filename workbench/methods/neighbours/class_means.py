@@ -5,11 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Array,
-    Floats,
-    Ints,
-)
+from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.cluster_scores import Groups
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
 from workbench.core.nearest_centres import Points
@@ -17,10 +13,7 @@ from workbench.core.offers.neighbours import Templated
 from workbench.core.parameters import Parameters
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    tex,
-    tex_tuple,
-)
+from workbench.core.wording import tex, tex_tuple
 from workbench.methods.scoring import final_score
 
 

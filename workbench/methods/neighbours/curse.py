@@ -6,11 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Floats,
-    frozen,
-    least_of_each,
-)
+from workbench.core.arrays import Floats, frozen, least_of_each
 from workbench.core.charts import Graph, Line, Pin
 from workbench.core.distances import Distances
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
@@ -18,15 +14,8 @@ from workbench.core.offers.general import Charted
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    Noun,
-    number,
-    percent,
-    tex,
-)
-from workbench.methods.neighbours.voting import (
-    vote,
-)
+from workbench.core.wording import Noun, number, percent, tex
+from workbench.methods.neighbours.voting import vote
 
 DIMENSIONS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 VOTERS = 5

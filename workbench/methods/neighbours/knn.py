@@ -7,11 +7,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Array,
-    Floats,
-    how_many,
-)
+from workbench.core.arrays import Array, Floats, how_many
 from workbench.core.distances import DISTANCE, distance_conflicts
 from workbench.core.finder import Finder
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
@@ -19,11 +15,7 @@ from workbench.core.offers.neighbours import Evidence, Neighbourhood, Neighbourl
 from workbench.core.parameters import Outline, Parameters, Setting
 from workbench.core.problem import Inputs, Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    listing,
-    tex,
-    tex_percent,
-)
+from workbench.core.wording import listing, tex, tex_percent
 from workbench.methods.neighbours.voting import (
     check_enough_rows,
     neighbours_setting,

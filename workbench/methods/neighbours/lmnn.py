@@ -7,15 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Array,
-    Floats,
-    Ints,
-    blocks,
-    frozen,
-    middle_row,
-    squared_norms,
-)
+from workbench.core.arrays import Array, Floats, Ints, blocks, frozen, middle_row, squared_norms
 from workbench.core.errors import Refusal
 from workbench.core.finder import Finder
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
@@ -24,20 +16,8 @@ from workbench.core.parallel import gather
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    Noun,
-    digits_apart,
-    number,
-    percent,
-    tex,
-    tex_percent,
-)
-from workbench.methods.neighbours.voting import (
-    check_enough_rows,
-    neighbours_setting,
-    predictions,
-    vote,
-)
+from workbench.core.wording import Noun, digits_apart, number, percent, tex, tex_percent
+from workbench.methods.neighbours.voting import check_enough_rows, neighbours_setting, predictions, vote
 
 MOST_FEATURES = 200
 STEPS_OF = Noun("step", "steps")

@@ -6,9 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import (
-    spread_sample,
-)
+from workbench.core.arrays import spread_sample
 from workbench.core.charts import Graph, Line
 from workbench.core.errors import Refusal
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
@@ -17,10 +15,7 @@ from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Part, Problem
 from workbench.core.progress import Progress
 from workbench.core.sketches import shifted
-from workbench.core.wording import (
-    listing,
-    percent,
-)
+from workbench.core.wording import listing, percent
 from workbench.methods.neighbours.class_means import CLASS_MEANS
 from workbench.methods.neighbours.match import MATCH, whole_images
 from workbench.methods.trees.adaboost import ADABOOST

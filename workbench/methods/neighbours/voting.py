@@ -4,20 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.arrays import (
-    Array,
-    Floats,
-    Ints,
-    row_dots,
-)
+from workbench.core.arrays import Array, Floats, Ints, row_dots
 from workbench.core.errors import Refusal
 from workbench.core.finder import Finder
 from workbench.core.parameters import Setting
 from workbench.core.problem import Inputs, Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import (
-    listing,
-)
+from workbench.core.wording import listing
 
 
 def voices(distances: Floats, is_weighted: bool) -> Floats:

@@ -12,16 +12,7 @@ from workbench.core.problem import Feature
 from workbench.ui.items.markers import NOISE, draw_marker
 from workbench.ui.items.plot import Drag, Frame, Plot
 from workbench.ui.items.shapes import draw_arrow, draw_handle
-from workbench.ui.painting import (
-    ARROWS,
-    NO_PEN,
-    blend,
-    draw_lines,
-    draw_rects,
-    image_of,
-    pen,
-    polygon,
-)
+from workbench.ui.painting import ARROWS, NO_PEN, blend, draw_lines, draw_rects, image_of, pen, polygon
 from workbench.ui.theme import colour, theme
 from workbench.workspace.workspace import Workspace
 

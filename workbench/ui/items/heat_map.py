@@ -11,16 +11,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.wording import brief
 from workbench.ui.controls import described
 from workbench.ui.items.shapes import draw_rings
-from workbench.ui.painting import (
-    LEFT,
-    NO_BRUSH,
-    RIGHT,
-    Drawing,
-    blend,
-    draw_text,
-    image_of,
-    pen,
-)
+from workbench.ui.painting import LEFT, NO_BRUSH, RIGHT, Drawing, blend, draw_text, image_of, pen
 from workbench.ui.theme import series_colour, theme
 
 

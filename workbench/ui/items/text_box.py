@@ -10,9 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.ui.controls import described
-from workbench.ui.painting import (
-    blend,
-)
+from workbench.ui.painting import blend
 from workbench.ui.theme import LARGE, SERIES, font, theme
 
 MOST_LIT = 2000

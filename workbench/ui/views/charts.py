@@ -7,9 +7,7 @@ from workbench.core.offers.general import Charted
 from workbench.ui.controls import column, holder, label
 from workbench.ui.items.chart import Chart
 from workbench.ui.items.legend import Legend, named_styles
-from workbench.ui.painting import (
-    CENTRED,
-)
+from workbench.ui.painting import CENTRED
 from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace

@@ -13,16 +13,7 @@ from workbench.ui.controls import column
 from workbench.ui.geometry.histogram import Summary, summarise_column
 from workbench.ui.items.legend import Entries, Legend, named_styles
 from workbench.ui.items.tiles import Tiles
-from workbench.ui.painting import (
-    LEFT,
-    NO_BRUSH,
-    RIGHT,
-    draw_lines,
-    draw_stacked_bars,
-    draw_text,
-    pen,
-    text_width,
-)
+from workbench.ui.painting import LEFT, NO_BRUSH, RIGHT, draw_lines, draw_stacked_bars, draw_text, pen, text_width
 from workbench.ui.theme import SERIES, SMALL, colour, theme
 from workbench.ui.views.row_colours import class_column
 from workbench.ui.views.view import View

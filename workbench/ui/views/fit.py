@@ -19,12 +19,7 @@ from workbench.ui.items.plot import Frame
 from workbench.ui.items.scatter import Dots
 from workbench.ui.items.shapes import draw_rings
 from workbench.ui.items.sheet import Cell, Cells
-from workbench.ui.painting import (
-    NO_BRUSH,
-    draw_lines,
-    draw_rects,
-    pen,
-)
+from workbench.ui.painting import NO_BRUSH, draw_lines, draw_rects, pen
 from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import dimmed
 from workbench.ui.views.learning_curve import learning_curve

@@ -11,10 +11,7 @@ from workbench.core.wording import number
 from workbench.ui.controls import column, row
 from workbench.ui.items.heat_map import Heat, HeatMap
 from workbench.ui.items.legend import Legend, named_styles
-from workbench.ui.painting import (
-    RIGHT,
-    Remark,
-)
+from workbench.ui.painting import RIGHT, Remark
 from workbench.ui.views.view import View
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace

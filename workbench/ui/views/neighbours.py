@@ -20,11 +20,7 @@ from workbench.ui.items.regions import Query, Raster
 from workbench.ui.items.shapes import draw_ball, draw_handle, draw_rings
 from workbench.ui.items.sheet import Cell, Cells
 from workbench.ui.items.templates import Templates
-from workbench.ui.painting import (
-    draw_lines,
-    draw_tag,
-    pen,
-)
+from workbench.ui.painting import draw_lines, draw_tag, pen
 from workbench.ui.theme import SERIES, colour, theme
 from workbench.ui.views.dots import slice_note
 from workbench.ui.views.fit import draw_curve, prediction_curve

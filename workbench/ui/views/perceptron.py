@@ -13,11 +13,7 @@ from workbench.ui.geometry.plane import Plane
 from workbench.ui.items.markers import Looks, sized
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.shapes import draw_arrow, draw_rings
-from workbench.ui.painting import (
-    draw_lines,
-    draw_tag,
-    pen,
-)
+from workbench.ui.painting import draw_lines, draw_tag, pen
 from workbench.ui.theme import theme
 from workbench.ui.views.dots import slice_note
 from workbench.ui.views.model import ModelView, Scene, scene_of

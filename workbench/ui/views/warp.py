@@ -17,13 +17,7 @@ from workbench.ui.geometry.plane import Plane
 from workbench.ui.items.markers import HOLLOW, INK
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.shapes import draw_ball, draw_rings
-from workbench.ui.painting import (
-    LEFT,
-    NO_BRUSH,
-    draw_lines,
-    draw_text,
-    pen,
-)
+from workbench.ui.painting import LEFT, NO_BRUSH, draw_lines, draw_text, pen
 from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import class_dots
 from workbench.ui.views.model import ModelView, Scene
