@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats, Ints, blocks, row_dots, spread_sample, squared_norms
+from workbench.core.arrays import Array, Floats, Ints, blocks, least_of_each, row_dots, spread_sample, squared_norms
 from workbench.core.components import principal_axes
 from workbench.core.parallel import gather, stream
 from workbench.core.progress import Progress
@@ -119,9 +119,7 @@ class MatchIndex:
 
         # Any `count` rows give a score that the answer must reach; those with the best bounds give a high one.
         if 2 * count * GROUP <= len(self._rows):
-            best_groups = (
-                peaks.argmax(axis=0)[None] if count == 1 else np.argpartition(peaks, -count, axis=0)[-count:]
-            ).T
+            best_groups = least_of_each(np.negative(peaks.T, order="C"), count)
             likely = (best_groups * GROUP + groups[best_groups, :, each[:, None]].argmax(axis=2)).ravel()
         else:
             likely = np.argpartition(bounds, -count, axis=0)[-count:].T.ravel()

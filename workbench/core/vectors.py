@@ -34,6 +34,15 @@ class Vectors:
             (others.values @ self.values.T).T.toarray() if self.is_sparse else self.values @ others.values.T
         )
 
+    def dots_with(self, row: int) -> Floats:
+        """Of all these with one of them."""
+        values = self.values
+        if not self.is_sparse:
+            return np.asarray(values @ values[row])
+        whole, own = np.zeros(values.shape[1]), slice(values.indptr[row], values.indptr[row + 1])
+        whole[values.indices[own]] = values.data[own]
+        return np.asarray(values @ whole)
+
     def normalised(self) -> "Vectors":
         """A vector of zeros stays so."""
         inverses = 1 / np.sqrt(np.where(self.squares > 0, self.squares, np.inf))[:, None]

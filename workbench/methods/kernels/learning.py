@@ -90,22 +90,11 @@ def passes(
             return
 
 
-def _is_table_cheaper(block: Vectors, margins: Floats) -> bool:
-    """Than a line of it for each mistake."""
-    return block.values.shape[1] < 64 and how_many(margins <= 0) > len(margins) / 5
-
-
 def _mistakes(space: Space, block: Vectors, signs: Floats, scores: Floats) -> list[int]:
-    margins, wrong, table = scores * signs, [], None
+    margins, wrong = scores * signs, []
     while margins[at := int((margins <= 0).argmax())] <= 0:
         wrong.append(at)
-        if table is None and (block.is_sparse or (len(wrong) == 1 and _is_table_cheaper(block, margins))):
-            table = (space.kernel.between(block, block) + space.bias) * signs * signs[:, None]
-        if table is None:
-            margins[at:] += (
-                (space.kernel.between(block[at : at + 1], block[at:])[0] + space.bias) * signs[at:] * signs[at]
-            )
-        else:
-            margins += table[at]
+        changes = (space.kernel.of_dots(block.dots_with(at), block.squares[at], block.squares) + space.bias) * signs
+        margins += changes if signs[at] > 0 else -changes
         margins[: at + 1] = np.inf
     return wrong
