@@ -94,7 +94,8 @@ main([])
 
 def launch():
     with tempfile.TemporaryDirectory() as folder, window_on():
-        surroundings = os.environ | {"XDG_CONFIG_HOME": folder}
+        # An installed program has its bytecode; the first of the runs writes it.
+        surroundings = os.environ | {"XDG_CONFIG_HOME": folder, "PYTHONDONTWRITEBYTECODE": ""}
         ours, bare = (
             timed(partial(subprocess.run, [sys.executable, "-c", script], check=True, env=surroundings))[0]
             for script in (_OURS, _BARE)
