@@ -51,6 +51,9 @@ def act_at_random(app, actions, seed, avoided=()):
     def press():
         QTest.keyClick(QApplication.focusWidget() or app.window, any_of(KEYS))
 
+    def undo():
+        app.press(any_of([Key.Key_Z, Key.Key_Z, Key.Key_Y]), Qt.KeyboardModifier.ControlModifier, settle=False)
+
     def switch_view():
         app.click(app.stage.tabs, somewhere(app.stage.tabs), settle=False)
 
@@ -58,5 +61,5 @@ def act_at_random(app, actions, seed, avoided=()):
         app.window.resize(int(random.integers(900, 1400)), int(random.integers(600, 900)))
 
     for _ in range(actions):
-        any_of([choose] * 5 + [click] * 5 + [press] * 4 + [drag] * 3 + [count, switch_view] * 2 + [resize])()
+        any_of([choose] * 5 + [click] * 5 + [press] * 4 + [drag] * 3 + [count, switch_view] * 2 + [resize, undo])()
         wait(any_of([0.001, 0.001, 0.02, 0.05]))

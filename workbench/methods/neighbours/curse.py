@@ -94,7 +94,7 @@ class Widened(Charted):
         return Explanation(
             f"In {Noun('dimension', 'dimensions').count(now.dimensions)}, a point’s nearest neighbour is"
             f" {percent(now.contrast, 0)} as far as its"
-            f" farthest. Only the first column tells the class, and the vote is {percent(now.accuracy, 0)} right.",
+            f" farthest. Only the first column tells the class, and the vote is {percent(now.accuracy)} right.",
             rf"\text{{edge}} = {tex(self.share)}^{{1 / {now.dimensions}}} ="
             rf" {tex(self.share ** (1 / now.dimensions), 3)}",
         )
