@@ -1,6 +1,7 @@
 """A method is a generator of small, immutable steps."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -54,6 +55,10 @@ class Step(ABC):
     def read(self, parameters: Any) -> Self:
         """This step under the parameters that only read a result, such as a dendrogram's cut."""
         return self
+
+
+def last_of(steps: Iterator[Step]) -> Step:
+    return deque(steps, maxlen=1)[0]
 
 
 class Task(Enum):

@@ -102,6 +102,11 @@ class Problem:
         return () if self.distances is None else (note,)
 
     @property
+    def asked(self) -> Part:
+        """The rows that a model is tried on: the test rows or, without any, its own."""
+        return self.test if len(self.test) else self.train
+
+    @property
     def is_mapped(self) -> bool:
         return self.distances is not None or self.corpus is not None
 
@@ -132,6 +137,10 @@ class Problem:
     def spell_amount(self, value: float) -> str:
         assert self.amount
         return self.amount.spell(value)
+
+    def in_model_units(self, points: Array) -> Floats:
+        offsets, scales = self.units
+        return np.asarray((points - offsets) / scales)
 
     def in_file_units(self, point: Array) -> list[float]:
         return [feature.in_file_units(float(x)) for feature, x in zip(self.features, point, strict=True)]

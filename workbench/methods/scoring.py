@@ -21,4 +21,4 @@ def final_score(problem: Problem, step: Predicting) -> str:
     """On the test rows, if there are any."""
     predicted = step.test_predictions() if len(problem.test) else step.train_predictions()
     assert predicted is not None
-    return score_formula(problem, problem.test if len(problem.test) else problem.train, predicted)
+    return score_formula(problem, problem.asked, predicted)

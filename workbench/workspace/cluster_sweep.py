@@ -6,13 +6,13 @@ import numpy as np
 
 from workbench.core.arrays import bend
 from workbench.core.cluster_scores import Groups, SilhouetteSample
-from workbench.core.method import Step, Task
+from workbench.core.method import Step, Task, last_of
 from workbench.core.offers.clusters import Clustering
 from workbench.core.offers.general import Optimising
 from workbench.core.parameters import Parameters
 from workbench.core.progress import Progress
 from workbench.workspace.recipe import Recipe
-from workbench.workspace.run import Run, last_of
+from workbench.workspace.run import Run
 from workbench.workspace.sweep import Sweep
 
 SWEPT = "k"

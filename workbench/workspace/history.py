@@ -22,14 +22,12 @@ class Work:
     @property
     def title(self) -> str:
         """With the parameters that differ from their defaults."""
-        method, parameters, changes = self.recipe.method, self.recipe.parameters, []
-        for name, setting in parameters.settings().items():
-            if (value := getattr(parameters, name)) != getattr(method.defaults, name):
-                changes.append(
-                    f"{setting.label} {setting.choices.get(value, setting.unset if value is None else value)}"
-                )
+        changes = []
+        for name, setting in self.recipe.changed_settings.items():
+            value = getattr(self.recipe.parameters, name)
+            changes.append(f"{setting.label} {setting.choices.get(value, setting.unset if value is None else value)}")
         changes += [f"Seed {self.recipe.seed}"] * bool(self.recipe.seed)
-        return "; ".join([f"{method.name} on {self.recipe.data.name}", *changes])
+        return "; ".join([f"{self.recipe.method.name} on {self.recipe.data.name}", *changes])
 
 
 class History:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeVar
 
+import numpy as np
+
 from workbench.core.arrays import Mask, frozen
 from workbench.core.dataset import Dataset
 from workbench.core.method import Step
@@ -120,8 +122,7 @@ class Moment(Sight):
         step, query = self.run.steps[self.index].read(self.parameters), self.lens.query
         is_asked = query and query[0] == self.index and len(query[1]) == len(self.problem.features)
         if query and is_asked and isinstance(step, Neighbourly):
-            offsets, scales = self.problem.units
-            return step.asking(tuple(((query[1] - offsets) / scales).tolist()))
+            return step.asking(tuple(self.problem.in_model_units(np.array(query[1])).tolist()))
         return step.about(self.compared_rows(step), self.typed_pair) if isinstance(step, Comparing) else step
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.dataset import Dataset, Kind
 from workbench.core.method import Method, Takes, Task
 from workbench.core.offers.clusters import CentreEdit
-from workbench.core.parameters import Outline, Parameters
+from workbench.core.parameters import Outline, Parameters, Setting
 from workbench.core.progress import Progress
 from workbench.data.preparation import Preparation, Preparer, Scale
 from workbench.data.roles import default_features, default_target
@@ -99,6 +99,12 @@ class Recipe:
         is_text = self.method.reads_text and self.preparation.is_of_text(self.data)
         count = sum(len(self.data.column(name).levels) or binned for name in features)
         return Outline(count, is_distances, self.preparation.predicts_amounts(self.data, self.method.task), is_text)
+
+    @property
+    def changed_settings(self) -> dict[str, Setting]:
+        """Of the parameters that differ from the method's defaults."""
+        own, usual = self.parameters, self.method.defaults
+        return {name: each for name, each in own.settings().items() if getattr(own, name) != getattr(usual, name)}
 
     def fitted(self, fixed: Collection[str] = ()) -> "Recipe":
         """With choices that make sense together and for the data. Those that are `fixed` are refused, not changed."""

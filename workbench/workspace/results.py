@@ -69,10 +69,8 @@ def summarise(run: Run) -> dict[str, object]:
 
 
 def _idle_parameters(run: Run) -> Iterator[str]:
-    parameters = run.recipe.parameters
-    for name, setting in parameters.settings().items():
-        is_changed = getattr(parameters, name) != getattr(run.recipe.method.defaults, name)
-        if setting.only_with and is_changed and not parameters.applies(name):
+    for name, setting in run.recipe.changed_settings.items():
+        if setting.only_with and not run.recipe.parameters.applies(name):
             yield f"{name} has an effect only with {setting.only_with[0]}={listing(setting.only_with[1], 6, 'or')}."
 
 

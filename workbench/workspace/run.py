@@ -1,7 +1,6 @@
 """Running a recipe. The window, the command line and the benchmarks all come through here."""
 
 import time
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,7 @@ import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.errors import Refusal
-from workbench.core.method import Step
+from workbench.core.method import Step, last_of
 from workbench.core.offers.clusters import CentreEdit, Centres
 from workbench.core.offers.general import Predicting
 from workbench.core.problem import Part, Problem
@@ -89,10 +88,6 @@ class Run:
         order = np.argsort(rows)
         self.left_out, self.folds = Part(rows[order], np.empty((len(rows), 0)), truth[order]), numbers[order]
         self.validated = predicted[order]
-
-
-def last_of(steps: Iterator[Step]) -> Step:
-    return deque(steps, maxlen=1)[0]
 
 
 def _adds_an_edit(recipe: Recipe, earlier: Recipe) -> bool:

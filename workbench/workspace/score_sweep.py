@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.errors import Refusal
+from workbench.core.method import last_of
 from workbench.core.metrics import loss
 from workbench.core.offers.general import Predicting
 from workbench.core.parameters import Parameters
@@ -13,7 +14,6 @@ from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import listing, quoted
 from workbench.workspace.recipe import Recipe
-from workbench.workspace.run import last_of
 from workbench.workspace.sweep import Sweep
 
 VALUES_TRIED = 12

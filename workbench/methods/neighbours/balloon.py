@@ -54,7 +54,7 @@ def balloon(problem: Problem, parameters: Balloon, random: np.random.Generator, 
     k = min(parameters.k, len(problem.train)) if parameters.bubble == "fixed" else parameters.k
     check_enough_rows(problem, k)
     finder = Finder.of(problem, "euclidean", k, progress)
-    sample = spread_sample(problem.test.x if len(problem.test) else problem.train.x, 200)
+    sample = spread_sample(problem.asked.x, 200)
     rows, apart = finder.nearest(sample, progress)
     mixed = (problem.train.y[rows] != problem.train.y[rows[:, :1]]).sum(axis=1)
     typical = (

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import spread_sample
 from workbench.core.charts import Graph, Line
 from workbench.core.errors import Refusal
-from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
+from workbench.core.method import Explanation, Method, Report, Step, Takes, Task, last_of
 from workbench.core.offers.general import Charted, Modelling
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Part, Problem
@@ -46,7 +46,7 @@ def shifts(problem: Problem, parameters: Shifts, random: np.random.Generator, pr
     smaller, models = replace(problem, train=train, test=Part(test.rows[:1], test.x[:1], test.y[:1])), []
     for done, (name, method) in enumerate(RIVALS.items()):
         progress.report(f"Training: {name}", done / len(RIVALS))
-        *_, last = method.run(smaller, method.defaults, random, progress.quiet())
+        last = last_of(method.run(smaller, method.defaults, random, progress.quiet()))
         assert isinstance(last, Modelling)
         models.append(last)
     history: tuple[tuple[float, ...], ...] = ()

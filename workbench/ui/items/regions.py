@@ -54,8 +54,7 @@ class RegionsPlot(Scatter):
             point = self.dots.plane.shifted(self.query.point, place * (1, self.dots.plane.axes[1] is not None))
             if self.workspace.player.playing:
                 self.workspace.player.seek(self.query.step)
-            offsets, scales = self.dots.problem.units
-            self.workspace.look(query=(self.query.step, tuple((offsets + scales * point).tolist())))
+            self.workspace.look(query=(self.query.step, tuple(self.dots.problem.in_file_units(point))))
 
     def _is_on_query(self, pixel: QPointF) -> bool:
         if not self.query or not self.dots or self.brush.is_wet:

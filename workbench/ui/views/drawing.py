@@ -75,9 +75,8 @@ class DrawingView(View[Asked]):
     @staticmethod
     def derive(moment: Moment) -> Asked:
         step, problem, sketch, greys = moment.offer(Modelling), moment.problem, moment.lens.sketch, Greys.of(moment)
-        part, (offsets, scales) = problem.test if len(problem.test) else problem.train, problem.units
         row = int(
-            part.rows[step.query if isinstance(step, Matches | Reading) else 0]
+            problem.asked.rows[step.query if isinstance(step, Matches | Reading) else 0]
             if moment.selected is None
             else moment.selected.argmax()
         )
@@ -89,7 +88,7 @@ class DrawingView(View[Asked]):
             )
 
         def inputs(images: Floats) -> Floats:
-            return np.asarray((images.reshape(-1, plain.size) + greys.darkest - offsets) / scales)
+            return problem.in_model_units(images.reshape(-1, plain.size) + greys.darkest)
 
         image = sketch.distortion.applied_to(plain.astype(np.float64))
         matches, scores, name, slide = np.empty(0, np.intp), np.empty(0), "", None

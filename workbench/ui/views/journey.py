@@ -27,7 +27,7 @@ def follow(moment: Moment) -> tuple[Journey, Floats | None]:
     )
     tested = {problem.features[at].one_hot_of or problem.features[at].name for at in np.unique(asked).tolist()}
     boxes = [column for column in columns if column.name in tested][:MOST_BOXES]
-    row = int((problem.test if len(problem.test) else problem.train).rows[0])
+    row = int(problem.asked.rows[0])
     row = row if moment.selected is None else int(moment.selected.argmax())
     truth = problem.data.column(problem.target or "").cell(row) or "missing"
     use = "test" if row in problem.test.rows else "training"

@@ -149,9 +149,7 @@ class VerdictView(View[Verdict]):
         problem, typed = moment.problem, moment.lens.text
         assert problem.corpus
         row = int(
-            (problem.test if len(problem.test) else problem.train).rows[moment.offer(Reading).query]
-            if moment.selected is None
-            else moment.selected.argmax()
+            problem.asked.rows[moment.offer(Reading).query] if moment.selected is None else moment.selected.argmax()
         )
         truth = problem.data.column(problem.target or "").cell(row)
         text, title = (
