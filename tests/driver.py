@@ -1,15 +1,16 @@
 """Drives the real window with clicks and keys, for the tests, the benchmarks and the pictures in the docs."""
 
 import time
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.core.reading import ReadOptions
+from workbench.desk.desk import Desk
 from workbench.ui.items.plot import Plot
 from workbench.ui.window import Window
-from workbench.workspace.workspace import Workspace
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -36,10 +37,11 @@ def texts(sheet):
 
 class Driver:
     def __init__(self, settings_path, source=None, size=(1280, 720)):
-        self.workspace = Workspace()
-        self.workspace.begin(source, ReadOptions())
-        self.window = Window(self.workspace, QSettings(str(settings_path), QSettings.Format.IniFormat))
-        self.stage, self.player = self.window.stage, self.workspace.player
+        self.desk = Desk()
+        self.desk.begin(source, ReadOptions())
+        self.workspace, settings = self.desk.workspace, QSettings(str(settings_path), QSettings.Format.IniFormat)
+        self.window = Window(self.desk, settings, Path(settings_path).parent / "backups")
+        self.player = self.workspace.player
         if size:
             self.window.setWindowState(Qt.WindowState.WindowNoState)
             self.window.resize(*size)
@@ -49,9 +51,17 @@ class Driver:
 
     def activate(self):
         """With no window manager, nothing gives the keyboard back after a list or a dialog has closed."""
-        window = QApplication.activeModalWidget() or self.window
+        window = QApplication.activeModalWidget() or self.projector or self.window
         window.activateWindow()
         wait_until(window.isActiveWindow)
+
+    @property
+    def stage(self):
+        return self.window.front()
+
+    @property
+    def projector(self):
+        return self.window.presenter.projector
 
     @property
     def view(self):
@@ -63,15 +73,16 @@ class Driver:
 
     def settle(self):
         """Until the work is done and its picture is on screen."""
-        wait_until(lambda: not self.workspace.progress and self.stage.is_up_to_date)
+        sides = self.workspace, self.desk.comparison.pinned
+        wait_until(lambda: not any(side.progress for side in sides) and self.stage.is_up_to_date)
         wait(0.005)  # for Qt to lay it out and paint it
 
     def settle_fully(self):
         """Until motion has ended and the formula is typeset, too."""
         self.settle()
-        narration = self.stage.narration
-        wait_until(lambda: narration.typeset_formula == narration.explanation.formula)
-        self.view.animate(10)
+        for _ in range(2):  # a sweep or a caption's figures begin only when their view has been drawn
+            self.stage.tick(10)
+            wait_until(lambda: self.stage.is_finished)
 
     def control(self, name, kind=QWidget):
         def visible():
@@ -145,6 +156,7 @@ class Driver:
         self.settle()
 
     def close(self):
+        self.window.close_anyway()
         self.window.close()
         self.window.deleteLater()
         wait(0.001)

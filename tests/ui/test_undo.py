@@ -7,8 +7,10 @@ from tests.driver import LEFT, wait
 from tests.helpers import recipe, table
 from workbench.core.reading import ReadOptions
 from workbench.data.painting import PLAIN_CANVAS
+from workbench.desk import history
+from workbench.desk.snapshot import Snapshot
 from workbench.ui.controls import Slider
-from workbench.workspace import history
+from workbench.workspace.work import Work
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -91,5 +93,7 @@ def test_old_data_is_let_go_beyond_a_budget(monkeypatch):
     monkeypatch.setattr(history, "MOST_BYTES", 2500)
     kept = history.History()
     for _ in range(9):
-        kept.record(history.Work(None, ReadOptions(), recipe("kmeans", table(np.zeros((100, 1))))))
+        kept.record(
+            history.State(Snapshot(Work(None, ReadOptions(), recipe("kmeans", table(np.zeros((100, 1))))), None, None))
+        )
     assert len(kept.past) == 1 + 2500 // 800

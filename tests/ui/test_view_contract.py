@@ -10,7 +10,8 @@ from workbench.methods import METHODS
 from workbench.ui.theme import LIGHT, apply_theme
 from workbench.ui.views import VIEWS
 from workbench.workspace.cache import Cache
-from workbench.workspace.moment import Lens, Moment, Selection
+from workbench.workspace.lens import Lens, Selection
+from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace
 
 DATA = {

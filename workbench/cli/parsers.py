@@ -11,6 +11,7 @@ from workbench.core.dataset import Kind
 from workbench.core.errors import Refusal
 from workbench.core.reading import DATE_ORDERS, DECIMAL_MARKS, SEPARATOR_NAMES
 from workbench.data.preparation import Missing, Scale
+from workbench.desk.lessons import LESSONS
 from workbench.methods import METHODS
 
 DATA_HELP = "a file, a folder of IDX files, or the name of a sample or a generator"
@@ -27,7 +28,9 @@ def window_parser() -> Parser:
         description="Open the window.",
         epilog="Without a display: workbench describe DATA, or workbench run METHOD DATA. Each has its own --help.",
     )
-    parser.add_argument("data", nargs="?", metavar="DATA", help=DATA_HELP)
+    parser.add_argument(
+        "data", nargs="?", metavar="DATA", help=f"{DATA_HELP}; a .workbench file; or a lesson: {', '.join(LESSONS)}"
+    )
     parser.add_argument("--version", action="version", version=version("stepwise-workbench"))
     _add_data_options(parser)
     return parser
@@ -49,7 +52,7 @@ def run_parser() -> Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("method", metavar="METHOD", type=str.lower, choices=METHODS, help=", ".join(METHODS))
+    add("method", metavar="METHOD", help=f"{', '.join(METHODS)}; or a .workbench file or a lesson, with no DATA")
     add("data", metavar="DATA", nargs="?", help=f"{DATA_HELP}; a demonstration needs none")
     add("--features", type=listed, metavar="A,B", help="the columns to use")
     add("--target", metavar="COLUMN", help="what is predicted, or what clusters are compared with")
@@ -77,6 +80,12 @@ def run_parser() -> Parser:
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a method's parameter; repeatable")
     add("--output", type=Path, metavar="OUT.csv", help="write the rows with their cluster or prediction")
     add("--dot", type=Path, metavar="OUT.dot", help="write the tree for Graphviz")
+    add("--scores", type=Path, metavar="OUT.csv", help="write the scores")
+    add("--save", type=Path, metavar="OUT.workbench", help="write the workspace")
+    add("--figure", type=picture, metavar="OUT.png", help="write a picture: .png, .svg, .pdf, or .gif for all steps")
+    add("--view", metavar="NAME", help="the picture’s view, as its tab names it (default: the first)")
+    add("--step", type=step, metavar="N", help="the picture’s step, from 1 (default: the last); all for a PDF of each")
+    add("--slide", type=positive_number, metavar="N", help="of a workspace or a lesson, in place of its present run")
     _add_data_options(parser)
     return parser
 
@@ -128,6 +137,18 @@ def positive_number(text: str) -> int:
     if int(text) < 1:
         raise ValueError
     return int(text)
+
+
+def picture(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".png", ".svg", ".pdf", ".gif"):
+        raise argparse.ArgumentTypeError("the name must end in .png, .svg, .pdf or .gif")
+    return Path(text)
+
+
+def step(text: str) -> int | str:
+    if text.lower() != "all" and not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError("steps are counted from 1, as in the player")
+    return int(text) if text.isdecimal() else "all"
 
 
 def sweep(text: str) -> tuple[str, float, float]:

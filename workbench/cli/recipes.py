@@ -1,5 +1,6 @@
 """From a command's arguments to data and a recipe."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from workbench.core.method import Takes, Task
 from workbench.core.pieces import Pieces
 from workbench.core.progress import Progress
 from workbench.core.reading import ReadOptions
-from workbench.core.wording import quoted
+from workbench.core.wording import listing, quoted
 from workbench.data.binning import Binning
 from workbench.data.generators import Generated
 from workbench.data.joining import with_test_file
@@ -23,6 +24,8 @@ from workbench.data.loading import Source, find_source, load
 from workbench.data.painting import Painting
 from workbench.data.roles import classes_of
 from workbench.data.testing import Testing
+from workbench.desk.desk import is_workspace
+from workbench.desk.lessons import LESSONS, Lesson
 from workbench.methods import METHODS
 from workbench.workspace.cluster_sweep import SWEPT, ClusterSweep, has_k
 from workbench.workspace.job import Job
@@ -71,8 +74,15 @@ def data_of(arguments: Namespace) -> Dataset:
     return data
 
 
+def workspace_of(name: str) -> Path | Lesson | None:
+    if is_workspace(Path(name)):
+        return Path(name).absolute()
+    return None if os.path.isfile(name) else LESSONS.get(name.lower())  # noqa: PTH113 (Path's can raise)
+
+
 def recipe_of(arguments: Namespace) -> Recipe:
-    method = METHODS[arguments.method]
+    if not (method := METHODS.get(arguments.method.lower())):
+        raise Refusal(f"There is no method {quoted(arguments.method)}. Use {listing(list(METHODS), 99, 'or')}.")
     if malformed := [setting for setting in arguments.set if "=" not in setting]:
         raise Refusal(f"--set takes NAME=VALUE, not {quoted(malformed[0])}.")
     pairs = (setting.split("=", 1) for setting in arguments.set)
@@ -148,7 +158,7 @@ def _binning(text: str) -> Binning:
     how, _, count = text.lower().partition(":")
     if how not in ("width", "frequency") or not (count or "5").isdecimal():
         raise Refusal(f"--discretize takes width:N or frequency:N, not {quoted(text)}.")
-    return Binning(how, int(count or 5))
+    return Binning("width" if how == "width" else "frequency", int(count or 5))
 
 
 def _testing(text: str) -> Testing:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -110,8 +111,9 @@ class Dataset:
     # Painted or generated: the coordinates share one unit, so scaling would only distort them.
     is_made: bool = False
     canvas: tuple[float, float, float, float] | None = None  # left, right, bottom, top of a painting
-    # The data before a second file's test rows were added.
+    # The data before a second file's test rows were added, and that file.
     without_test_file: "Dataset | None" = None
+    test_path: Path | None = None
     # The data before points were moved by hand, and those points.
     unmoved: "Dataset | None" = None
     moved_rows: tuple[int, ...] = ()

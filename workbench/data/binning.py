@@ -1,6 +1,7 @@
 """Cutting a column of numbers into ordered bins."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -14,7 +15,7 @@ MOST_BINS = 100
 
 @dataclass(frozen=True)
 class Binning:
-    how: str  # "width" or "frequency"
+    how: Literal["width", "frequency"]
     bins: int = 5
 
     def __post_init__(self) -> None:

@@ -28,7 +28,7 @@ def with_test_file(
     test = load(path, replace(own, decimal=options.decimal or decided.decimal), progress)
     if test.reading and test.reading.decided.separator != decided.separator:  # saved by another program
         test = load(path, own, progress)
-    return _with_test_rows(data, test, needed)
+    return replace(_with_test_rows(data, test, needed), test_path=path, unmoved=None, moved_rows=())
 
 
 def _with_test_rows(data: Dataset, test: Dataset, needed: tuple[str, ...]) -> Dataset:
@@ -72,7 +72,7 @@ def _joined(column: Column, own: slice, other: Column, test: Dataset) -> Column:
         if column.unit and other.unit and column.unit != other.unit:
             raise Refusal(f"{quoted(column.name)} is in {column.unit} for training but {other.unit} in {test.name}.")
         added = other.values if other.kind is column.kind else np.full(test.rows, np.nan)
-        return replace(column, values=np.concatenate([column.values[own], added]))
+        return replace(column, values=np.concatenate([column.values[own], added]), unmoved=None)
     codes, labels = classes_of(other)
     is_loose = column.kind is Kind.CATEGORICAL and len(set(map(_loosely, column.levels))) == len(column.levels)
     key = _loosely if is_loose else str

@@ -21,7 +21,18 @@ class Pasted:
     name: str = "Pasted cells"
 
 
-Source = Sample | Path | Pasted | Generated | Painting
+@dataclass(frozen=True)
+class Kept:
+    """Data that came inside a workspace file."""
+
+    data: Dataset
+
+    @property
+    def name(self) -> str:
+        return self.data.name
+
+
+Source = Sample | Path | Pasted | Generated | Painting | Kept
 
 
 def find_source(name: str) -> Source:
@@ -40,6 +51,8 @@ def find_source(name: str) -> Source:
 
 
 def load(source: Source, options: ReadOptions, progress: Progress) -> Dataset:
+    if isinstance(source, Kept):
+        return source.data
     if isinstance(source, Generated | Painting):
         return source.dataset(progress)
     if isinstance(source, Sample):

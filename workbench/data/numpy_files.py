@@ -30,7 +30,7 @@ _LABELS = re.compile(
 )
 
 
-def _read_array(file: IO[bytes], progress: Progress) -> Array:
+def read_array(file: IO[bytes], progress: Progress) -> Array:
     try:
         is_first_version = np.lib.format.read_magic(file) == (1, 0)
         read_header: Any = (
@@ -48,7 +48,7 @@ def _read_array(file: IO[bytes], progress: Progress) -> Array:
 
 
 def read_npy(name: str, file: IO[bytes], findings: Findings, progress: Progress) -> Dataset:
-    return _dataset(name, [_read_array(file, progress)], [], findings, progress)
+    return _dataset(name, [read_array(file, progress)], [], findings, progress)
 
 
 def read_npz(path: Path, findings: Findings, progress: Progress) -> Dataset:
@@ -58,7 +58,7 @@ def read_npz(path: Path, findings: Findings, progress: Progress) -> Dataset:
 
         def array(name: str) -> Array:
             with archive.open(entries[name]) as file:
-                return _read_array(file, progress)
+                return read_array(file, progress)
 
         def largest(test: bool, labels: bool) -> list[str]:
             fitting = [n for n in entries if ("test" in n.lower()) == test and bool(_LABELS.search(n)) == labels]

@@ -2,9 +2,11 @@
 
 import csv
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
 
 from workbench.core.arrays import Ints, blocks
 from workbench.core.dataset import Column
@@ -16,10 +18,16 @@ from workbench.data.numbers import is_number
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a place to write. It takes the file's place only when whole, so a failure loses nothing."""
-    draft = path.parent / f".workbench-{os.getpid()}.part"
+    target = Path(os.path.realpath(path))  # a link stays a link
+    draft = target.parent / f".workbench-{uuid4().hex[:12]}.part"
     try:
+        draft.touch(exist_ok=False)
+        with suppress(OSError):  # there may be no old file, or no permissions on this drive
+            shutil.copymode(target, draft)
         yield draft
-        draft.replace(path)
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
     except OSError as error:
         raise Refusal(f"{path.name or path} cannot be written: {error.strerror or error}.") from None
     finally:

@@ -7,17 +7,19 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import Refusal
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
+from workbench.desk.desk import Desk
+from workbench.desk.lessons import Lesson
 from workbench.ui.window import NAME, Window
 from workbench.workspace.trouble import Trouble
-from workbench.workspace.workspace import Workspace
 
 COLLECT_MILLISECONDS = 500
 
@@ -54,15 +56,19 @@ def _collect() -> None:
         gc.freeze()
 
 
-def run_application(source: Source | None, options: ReadOptions) -> int:
+def run_application(source: Source | Lesson | None, options: ReadOptions) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise Refusal("There is no display for the window. Without one, use workbench run or workbench describe.")
     application = QApplication(["workbench"])
     application.setApplicationName(NAME)
     with fit_for_threads():
-        workspace = Workspace()
-        workspace.begin(source, options)
-        window = Window(workspace, QSettings("stepwise-workbench", "workbench"))
+        desk = Desk()
+        desk.begin(source, options)
+        workspace, home = (
+            desk.workspace,
+            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation),
+        )
+        window = Window(desk, QSettings("stepwise-workbench", "workbench"), Path(home, "stepwise-workbench", "backups"))
 
         def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
             traceback.print_exception(error)

@@ -1,9 +1,9 @@
 """Asking for files, and remembering the recent ones."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -13,12 +13,14 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Pasted, Source
+from workbench.desk.desk import Desk, is_workspace
 from workbench.ui.reading_dialog import ReadingDialog
 from workbench.workspace.trouble import Trouble
-from workbench.workspace.workspace import Workspace
 
 MOST_RECENT = 8
-PATTERNS = "*.csv *.tsv *.txt *.tab *.dat *.data *.xlsx *.xlsm *.xls *.ods *.arff *.npy *.npz *ubyte *.gz *.zip"
+PATTERNS = (
+    "*.workbench *.csv *.tsv *.txt *.tab *.dat *.data *.xlsx *.xlsm *.xls *.ods *.arff *.npy *.npz *ubyte *.gz *.zip"
+)
 
 
 def local_file(offered: QMimeData) -> Path | None:
@@ -26,24 +28,29 @@ def local_file(offered: QMimeData) -> Path | None:
 
 
 class Files:
-    def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
-        self._window, self._workspace, self._settings = window, workspace, settings
+    def __init__(
+        self, window: Callable[[], QWidget], desk: Desk, settings: QSettings, open_workspace: Callable[[Path], None]
+    ) -> None:
+        self._window, self._desk, self._workspace, self._settings = window, desk, desk.workspace, settings
+        self._open_workspace = open_workspace
+        self._noted: tuple[object, ...] = ()
         stored = json.loads(str(settings.value("recent", "{}")))
         # Each with the reading options that were chosen for it.
         self.recent = {Path(name): TypeAdapter(ReadOptions).validate_python(each) for name, each in stored.items()}
-        workspace.on_change(self._remember)
+        desk.workspace.on_change(self._remember)
 
     def _remember(self) -> None:
-        source, options = self._workspace.source, self._workspace.options
-        if isinstance(source, Path) and next(iter(self.recent.items()), None) != (source, options):
-            others = [entry for entry in self.recent.items() if entry[0] != source]
-            self.recent = dict([(source, options), *others][:MOST_RECENT])
-            self._settings.setValue(
-                "recent", json.dumps({str(path): asdict(each) for path, each in self.recent.items()})
-            )
+        in_use = (self._workspace.source, self._workspace.options), (self._desk.path, ReadOptions())
+        for path, options in (entry for entry in in_use if entry not in self._noted):
+            if isinstance(path, Path):
+                others = [entry for entry in self.recent.items() if entry[0] != path]
+                self.recent = dict([(path, options), *others][:MOST_RECENT])
+                stored = {str(path): asdict(each) for path, each in self.recent.items()}
+                self._settings.setValue("recent", json.dumps(stored))
+        self._noted = in_use
 
     def open(self, path: Path) -> None:
-        self._workspace.open(path, self.recent.get(path))
+        self._open_workspace(path) if is_workspace(path) else self._workspace.open(path, self.recent.get(path))
 
     def forget(self) -> None:
         self.recent = {}
@@ -51,10 +58,10 @@ class Files:
         self._workspace.look()  # the panes list them too
 
     def _ask(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
-        dialog = QFileDialog(self._window, title, str(next(iter(self.recent), Path()).parent))
+        dialog = QFileDialog(self._window(), title, str(next(iter(self.recent), Path()).parent))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters([f"Data ({PATTERNS})", "All files (*)"])
+        dialog.setNameFilters([f"Data and workspaces ({PATTERNS})", "All files (*)"])
         dialog.fileSelected.connect(lambda name: chosen(Path(name)))
         return dialog
 
@@ -69,21 +76,15 @@ class Files:
     def ask_for_test_file(self) -> None:
         self._ask("Choose the test set", self._workspace.test_on).open()
 
-    def export(self, only_selected: bool) -> None:
-        what = "selection" if only_selected else "results"
-        self._ask_where("CSV", what, partial(self._workspace.export, only_selected=only_selected))
-
-    def export_tree(self) -> None:
-        self._ask_where("DOT", "tree", self._workspace.export_tree)
-
-    def _ask_where(self, kind: str, what: str, chosen: Callable[[Path], None]) -> None:
-        dialog, suffix = self._ask(f"Export as {kind}", chosen), kind.lower()
+    def ask_where(self, title: str, name: str, kinds: Mapping[str, str], chosen: Callable[[Path], None]) -> None:
+        """`kinds` are the formats' names by their suffixes."""
+        dialog, filters = self._ask(title, chosen), {f"{kind} (*.{suffix})": suffix for suffix, kind in kinds.items()}
         dialog.setFileMode(QFileDialog.FileMode.AnyFile)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(f"{kind} (*.{suffix})")
-        dialog.setDefaultSuffix(suffix)
-        name = Path(self._workspace.recipe.data.name).stem if self._workspace.recipe else ""
-        dialog.selectFile(f"{name} {what}.{suffix}")
+        dialog.setNameFilters(list(filters))
+        dialog.filterSelected.connect(lambda each: dialog.setDefaultSuffix(filters[each]))
+        dialog.setDefaultSuffix(first := next(iter(kinds)))
+        dialog.selectFile(re.sub(r'[\\/:*?"<>|]', " ", f"{name}.{first}"))
         dialog.open()
 
     def paste(self) -> None:
@@ -102,6 +103,6 @@ class Files:
         """For what could not be read, or else for the present data."""
         workspace = self._workspace
         if unread:
-            ReadingDialog(self._window, workspace, *unread).open()
+            ReadingDialog(self._window(), workspace, *unread).open()
         elif workspace.source:
-            ReadingDialog(self._window, workspace, workspace.source, workspace.options).open()
+            ReadingDialog(self._window(), workspace, workspace.source, workspace.options).open()

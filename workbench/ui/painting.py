@@ -28,7 +28,7 @@ ARROWS: dict[int, QPointF] = {
 
 def pen(ink: QColor | str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
     """Its ends are square: round ones take twice as long to draw."""
-    return QPen(QColor(ink), width, style, Qt.PenCapStyle.SquareCap, Qt.PenJoinStyle.RoundJoin)
+    return QPen(QColor(ink), width * theme().weight, style, Qt.PenCapStyle.SquareCap, Qt.PenJoinStyle.RoundJoin)
 
 
 def polygon(points: Array) -> QPolygonF:
@@ -76,6 +76,14 @@ def image_of(pixels: Array) -> QImage:
     return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()
 
 
+def draw_image(painter: QPainter, box: QRectF, image: QImage) -> None:
+    painter.save()
+    painter.setPen(Qt.GlobalColor.black)  # in a PDF, Qt gives an image the opacity of the pen and the brush
+    painter.setBrush(Qt.GlobalColor.black)
+    painter.drawImage(box, image)
+    painter.restore()
+
+
 def premultiplied(shades: list[QColor]) -> Array:
     channels = np.array([(*(round(c * s.alphaF()) for c in (s.blue(), s.green(), s.red())), s.alpha()) for s in shades])
     pixels: Array = (channels @ (1, 1 << 8, 1 << 16, 1 << 24)).astype(np.uint32)
@@ -101,7 +109,7 @@ def text_width(text: str, size: int = BODY, bold: bool = False) -> float:
 
 
 @lru_cache(4096)
-def _fitted(text: str, width: int, size: int, bold: bool) -> tuple[str, QFont]:
+def fitted(text: str, width: int, size: int, bold: bool) -> tuple[str, QFont]:
     smallest = max(SMALLEST_TYPE, size - 3)
     while size > smallest and text_width(text, size, bold) > width:
         size -= 1
@@ -122,7 +130,7 @@ def draw_text(
     align: Qt.AlignmentFlag = CENTRED,
 ) -> None:
     """One line that never leaves its box: it shrinks a little, and is then cut short."""
-    text, fitting = _fitted(text[:300], int(box.width() + 0.999), size, bold)
+    text, fitting = fitted(text[:300], int(box.width() + 0.999), size, bold)
     painter.setFont(fitting)
     painter.setPen(QColor(ink))
     painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine), text)

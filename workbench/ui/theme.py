@@ -1,6 +1,6 @@
 """The one table of colours and sizes, and the style that follows from it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -40,6 +40,8 @@ class Theme:
     wrong: str
     # Okabe and Ito's colours come first, adjusted where the background would swallow them.
     series: tuple[str, ...]
+    is_dark: bool = False
+    weight: float = 1.0  # of lines and markers
 
 
 LIGHT = Theme(
@@ -79,14 +81,41 @@ DARK = Theme(
     right="#3ddbab",
     wrong="#ff8f5c",
     series=("#3d9be0", "#f0ac1f", "#1fbf90", "#de8fbb", "#f0702a", "#a5dcf8", "#f0e442", "#d9d9d9", *_MORE_SERIES),
+    is_dark=True,
 )
-THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+# A projector washes out pale greys and thin lines.
+BRIGHT = replace(
+    LIGHT,
+    name="light, projected",
+    text="#000000",
+    muted="#2b3340",
+    faint="#7d8696",
+    border="#8f99a9",
+    grid="#d5dae2",
+    weight=1.25,
+)
+DEEP = replace(
+    DARK,
+    name="dark, projected",
+    surface="#0b0d12",
+    text="#ffffff",
+    muted="#d9dee8",
+    faint="#8a94a6",
+    border="#69738a",
+    grid="#39404f",
+    weight=1.25,
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK, BRIGHT, DEEP)}
 SERIES = len(LIGHT.series)
 
 
 def theme() -> Theme:
     application = QApplication.instance()
     return THEMES.get(application.property("theme") if application else "", LIGHT)
+
+
+def theme_for(is_dark: bool, is_projected: bool) -> Theme:
+    return ((LIGHT, BRIGHT), (DARK, DEEP))[is_dark][is_projected]
 
 
 def colour(name: str, opacity: float = 1.0) -> QColor:

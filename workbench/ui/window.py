@@ -3,22 +3,32 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
+from workbench.desk.desk import Desk
+from workbench.desk.lessons import Lesson
+from workbench.desk.settings import title_of
 from workbench.ui.actions import actions
+from workbench.ui.controls import column, holder
+from workbench.ui.export.exporter import Exporter
 from workbench.ui.files import Files, local_file
 from workbench.ui.help import about_page, keys_page
 from workbench.ui.icons import application_icon
+from workbench.ui.keeper import Keeper
 from workbench.ui.menus import Menus
 from workbench.ui.panes.data_pane import DataPane
 from workbench.ui.panes.model_pane import ModelPane
 from workbench.ui.panes.stage import Stage
 from workbench.ui.tab_order import follow_layout
-from workbench.ui.theme import DARK, LIGHT, THEMES, Theme, apply_theme
-from workbench.workspace.workspace import Workspace
+from workbench.ui.teaching.gallery import Gallery
+from workbench.ui.teaching.presenter import Presenter
+from workbench.ui.teaching.slide_bar import SlideBar
+from workbench.ui.teaching.slide_editor import add_slide, edit_slide
+from workbench.ui.theme import DARK, LIGHT, THEMES, apply_theme, theme, theme_for
 
 NAME = "Stepwise Workbench"
 FRAME = QSize(16, 40)  # about what the system puts round a window
@@ -28,19 +38,23 @@ LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
 
 
 class Window(QMainWindow):
-    def __init__(self, workspace: Workspace, settings: QSettings) -> None:
+    def __init__(self, desk: Desk, settings: QSettings, backups: Path) -> None:
         system = DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
         apply_theme(THEMES.get(str(settings.value("theme")), system))
         super().__init__()
-        self.workspace, self._settings = workspace, settings
+        self.desk, self.workspace, self._settings, workspace = desk, desk.workspace, settings, desk.workspace
+        self._may_close = False
         self.setWindowTitle(NAME)
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
 
-        self.files = Files(self, workspace, settings)
-        self.data, self.stage, self.model = DataPane(workspace, self.files), Stage(workspace), ModelPane(workspace)
+        self.files: Files = Files(self.dialog_parent, desk, settings, lambda path: self.keeper.open(path))
+        self.keeper: Keeper = Keeper(self.dialog_parent, desk, self.files, backups)
+        self.exporter, self.presenter = Exporter(desk, self.files, self.front), Presenter(self, desk, settings)
+        self.data, self.stage, self.model = DataPane(workspace, self.files), Stage(desk), ModelPane(workspace)
+        self.slides = SlideBar(desk, self.present)
         self._splitter = QSplitter()
-        for pane in (self.data, self.stage, self.model):
+        for pane in (self.data, holder(column(self.slides, self.stage, spacing=4)), self.model):
             self._splitter.addWidget(pane)
         self._splitter.setChildrenCollapsible(False)
         self._splitter.setHandleWidth(5)
@@ -48,7 +62,7 @@ class Window(QMainWindow):
         self._splitter.setSizes([212, 820, 222])
         self.setCentralWidget(self._splitter)
         self.setContentsMargins(6, 0, 6, 8)
-        self.menus = Menus(self.menuBar(), actions(self, workspace, self.stage, self.files))
+        self.menus = Menus(self.menuBar(), actions(self))
         self.resize(1280, 720)
         if settings.contains("geometry"):
             self.restoreGeometry(settings.value("geometry"))
@@ -62,7 +76,9 @@ class Window(QMainWindow):
             "&File/&Recent files", lambda: [(p.name, partial(self.files.open, p)) for p in self.files.recent]
         )
         self.menus.fill_on_show("&Edit/Ear&lier runs", self._earlier_runs)
+        self.menus.fill_on_show("&Teach/&Display", self.presenter.displays)
         workspace.on_change(self._retitle)
+        self._is_first_tick_with_data = True
         self._ticked_at = time.perf_counter()
         self._clock = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
@@ -71,23 +87,51 @@ class Window(QMainWindow):
     def _tick(self) -> None:
         now = time.perf_counter()
         seconds, self._ticked_at = min(now - self._ticked_at, LONGEST_TICK_SECONDS), now
-        self.workspace.poll(seconds)
+        self.desk.poll(seconds)
         if not QGuiApplication.mouseButtons():
-            self.workspace.checkpoint()
-        self.stage.tick(seconds)
-        self.model.tick()
+            self.desk.checkpoint()
+            self.keeper.tick()
+        if self._is_first_tick_with_data and self.workspace.recipe:
+            self._is_first_tick_with_data = False
+            self.keeper.offer_lost_work()
+        if self.presenter.projector:
+            self.presenter.projector.tick(seconds)
+        if not self.presenter.covers_window:
+            self.stage.tick(seconds)
+            self.model.tick()
+        self.exporter.tick()
 
     def _earlier_runs(self) -> list[tuple[str, Callable[[], None]]]:
-        works = self.workspace.history.past[-2::-1][:MOST_RUNS_LISTED]
-        return [(work.title, partial(self.workspace.bring_back, work)) for work in works]
+        works = {state.snapshot.key[0]: state.snapshot.work for state in reversed(self.desk.history.past)}
+        earlier = list(works.values())[1 : MOST_RUNS_LISTED + 1]
+        return [(title_of(work.recipe), partial(self.workspace.bring_back, work)) for work in earlier]
 
     def _retitle(self) -> None:
         if recipe := self.workspace.recipe:
-            self.setWindowTitle(f"{recipe.data.name} – {NAME}".replace("[*]", "[*][*]"))
+            origin = self.desk.origin
+            name = origin.title if isinstance(origin, Lesson) else origin.stem if origin else recipe.data.name
+            self.setWindowTitle(f"{name} – {NAME}".replace("[*]", "[*][*]"))
 
-    def set_theme(self, chosen: Theme) -> None:
-        apply_theme(chosen)
-        self._settings.setValue("theme", chosen.name)
+    def front(self) -> Stage:
+        """The stage that is being looked at."""
+        return self.presenter.projector.stage if self.presenter.projector else self.stage
+
+    def present(self) -> None:
+        self.presenter.start(self.menus.take_key, [item for _, item in self.menus.items])
+
+    def toggle_dark(self) -> None:
+        apply_theme(theme_for(not theme().is_dark, self.presenter.projector is not None))
+        self._settings.setValue("theme", theme_for(theme().is_dark, False).name)
+
+    def show_lessons(self) -> None:
+        Gallery(self.dialog_parent(), self.keeper.open).open()
+
+    def edit_slide(self, is_new: bool) -> None:
+        (add_slide if is_new else edit_slide)(self.dialog_parent(), self.desk)
+
+    def dialog_parent(self) -> QWidget:
+        """A dialog of this window would lie under a projector that covers it."""
+        return self.presenter.projector if self.presenter.projector and self.presenter.covers_window else self
 
     def toggle_side_panes(self) -> None:
         show = self.data.isHidden() or self.model.isHidden()
@@ -95,7 +139,8 @@ class Window(QMainWindow):
         self.model.setVisible(show)
 
     def show_help(self, about: bool) -> None:
-        (about_page(self) if about else keys_page(self, (action for action, _ in self.menus.items))).show()
+        parent = self.dialog_parent()
+        (about_page(parent) if about else keys_page(parent, (action for action, _ in self.menus.items))).show()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         follow_layout(self._splitter)
@@ -112,12 +157,23 @@ class Window(QMainWindow):
         if path := local_file(event.mimeData()):
             self.files.open(path)
 
+    def close_anyway(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.presenter.stop()
+        if not self._may_close and self.desk.has_unsaved_work:
+            self.keeper.ask_first("closing", self.close_anyway)
+            event.ignore()
+            return
         self._clock.stop()
         self._settings.setValue("geometry", self.saveGeometry())
         if not self.data.isHidden():
             self._settings.setValue("panes", self._splitter.saveState())
         self.hide()
-        self.workspace.close()
+        self.exporter.stop()
+        self.desk.close()
+        self.keeper.close()
         self.stage.shut_down()
         event.accept()

@@ -8,7 +8,7 @@ from workbench.core.progress import Progress
 from workbench.workspace.job import Job
 
 Result = TypeVar("Result")
-Lane = Literal["load", "export", "run", "sweep", "preview"]
+Lane = Literal["load", "export", "save", "backup", "run", "sweep", "outcome", "preview"]
 
 
 class Crew:
@@ -49,8 +49,8 @@ class Crew:
                     done(result)
 
     def close(self) -> None:
-        """An export is allowed to finish."""
-        for lane in self._lanes.keys() - {"export"}:
+        """What the user asked to have written is allowed to finish."""
+        for lane in self._lanes.keys() - {"export", "save"}:
             self.cancel(lane)
         for job in (*self._cancelled, *(job for job, _, _ in self._lanes.values())):
             job.join()

@@ -3,78 +3,24 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from workbench.core.arrays import Mask, frozen
+from workbench.core.arrays import Mask
 from workbench.core.dataset import Dataset
 from workbench.core.method import Step
 from workbench.core.offers.kernels import Comparing
 from workbench.core.offers.neighbours import Neighbourly
 from workbench.core.parameters import Parameters
 from workbench.core.problem import Problem
-from workbench.core.sketches import Distortion, Stroke
 from workbench.data.preparation import Preparation
 from workbench.workspace.cache import Cache
+from workbench.workspace.lens import Lens, Probe
 from workbench.workspace.run import Run
 
 Value = TypeVar("Value")
 Offer = TypeVar("Offer", bound=Step)
-
-# Two features by name, or the first two principal components; None leaves the choice to the view.
-Axes = tuple[str, str] | Literal["components"] | None
-
-
-@dataclass(frozen=True, eq=False)
-class Selection:
-    rows: Mask  # of the data set
-
-    def __post_init__(self) -> None:
-        frozen(self.rows)
-
-    @cached_property
-    def count(self) -> int:
-        return int(self.rows.sum())
-
-
-@dataclass(frozen=True)
-class Probe:
-    """What is being questioned at one step. At any other step, the step's own node is."""
-
-    step: int
-    node: int
-    feature: int | None = None
-    threshold: float | None = None
-
-
-@dataclass(frozen=True)
-class Sketch:
-    """An image to ask about: what is drawn, or else one of the data's."""
-
-    strokes: tuple[Stroke, ...] | None = None
-    is_normalised: bool = True
-    distortion: Distortion = field(default_factory=Distortion)
-
-
-@dataclass(frozen=True)
-class Lens:
-    """Settings that only read a result, and so re-run nothing."""
-
-    axes: Axes = None
-    colour_by_class: bool = False
-    beside: str | None = None  # the panel next to the main picture; None leaves the choice to the view
-    selection: Selection | None = None
-    probe: Probe | None = None
-    folded: frozenset[int] = frozenset()  # nodes of a tree
-    typed: tuple[tuple[str, str], ...] | None = None  # a row to predict, by column
-    query: tuple[int, tuple[float, ...]] | None = None  # a step, and a point put to it, in the file's units
-    text: str | None = None  # typed, for a verdict
-    pair: tuple[int, tuple[str, str]] | None = None  # a step, and two texts typed in place of its own
-    sketch: Sketch = field(default_factory=Sketch)
-    detail: str = "Counts"  # of the scores
-    sort: tuple[int, bool] | None = None  # the table's column, and whether it descends
-    first_column: int = 0  # about where the summaries of the columns are scrolled to
 
 
 @dataclass(frozen=True)
@@ -145,6 +91,11 @@ class Moment(Sight):
     @property
     def probe(self) -> Probe | None:
         return self.lens.probe if self.lens.probe and self.lens.probe.step == self.index else None
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether the next step is being guessed, so that the picture must not give it away."""
+        return self.lens.quiz is not None and self.lens.quiz.step == self.index + 1 < self.known
 
     def offer(self, kind: type[Offer]) -> Offer:
         assert isinstance(self.step, kind)

@@ -14,12 +14,13 @@ class Player:
         self.speed = 1.0
         # Stay on the newest step while the run computes.
         self.following = False
+        self.steps_beside = 0  # of another run that plays along, and may be the longer
         self._steps: Sequence[object] = ()
         self._waited = 0.0
 
     @property
     def count(self) -> int:
-        return len(self._steps)
+        return max(len(self._steps), self.steps_beside) if self._steps else 0
 
     @property
     def at_end(self) -> bool:
@@ -29,7 +30,7 @@ class Player:
         """With no index, follow the steps to their end."""
         self._steps, self.following, self._waited = steps, index is None, 0.0
         self.playing = self.playing and index is not None
-        self.index = max(0, self.count - 1) if index is None else index
+        self.index = max(0, self.count - 1 if index is None else min(index, self.count - 1))
 
     def seek(self, index: int) -> None:
         self.index = max(0, min(index, self.count - 1))

@@ -127,6 +127,11 @@ class Recipe:
         """Equal for recipes whose steps are the same."""
         return self.problem_key, self.method, self.parameters.computed(), self.seed, self.edits
 
+    @property
+    def result_key(self) -> tuple[object, ...]:
+        """Equal for recipes whose steps are also read in the same way."""
+        return self.run_key, self.parameters
+
 
 def _default_scale(data: Dataset, method: Method) -> Scale:
     has_one_unit = data.images is not None or data.is_made or data.is_distances

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -38,8 +39,7 @@ def final_step(run: Run) -> Step:
     return run.steps[-1].read(run.recipe.parameters)
 
 
-def summarise(run: Run) -> dict[str, object]:
-    step = final_step(run)
+def summarise(run: Run, step: Step) -> dict[str, Any]:
     report = step.report()
     metrics, more = dict(report.metrics), {}
     if isinstance(step, Predicting):

@@ -105,5 +105,12 @@ def _edited(steps: Iterator[Step], edit: CentreEdit, progress: Progress) -> Iter
     last = None
     for last in islice(steps, edit.after_step + 1):
         yield last
-    assert isinstance(last, Centres)
+    if not isinstance(last, Centres) or not _is_possible(edit, last):
+        raise Refusal("A change to the centres does not fit this run. Discard your changes.")
     yield from last.resume(edit, progress)
+
+
+def _is_possible(edit: CentreEdit, step: Centres) -> bool:
+    """One that comes from a file may not be."""
+    has_place = edit.position is None or len(edit.position) == step.centres.shape[1]
+    return has_place and edit.cluster in (None, *step.numbers)

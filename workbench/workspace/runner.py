@@ -6,7 +6,8 @@ from workbench.core.errors import Refusal
 from workbench.core.parameters import Parameters
 from workbench.workspace.cache import Cache
 from workbench.workspace.crew import Crew
-from workbench.workspace.moment import Lens, Moment, Sight
+from workbench.workspace.lens import Lens
+from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.player import Player
 from workbench.workspace.recipe import Recipe
 from workbench.workspace.run import Run
@@ -28,6 +29,8 @@ class Runner:
         self._coming: Run | None = None  # started last, and perhaps on show by now
         self._start_at: int | None = None
         self._waited = 0.0
+        self._lens = Lens()  # the last one that belonged to the run on show
+        self._is_leaving = False
 
     @property
     def is_computing(self) -> bool:
@@ -45,14 +48,15 @@ class Runner:
             return Sight(self.recipe.data, self.recipe.preparation, lens, self._cache)
         run, complete, known = self.run, self.run.complete, len(self.run.steps)
         index = min(self.player.index + ahead, known - 1)
-        lens = lens if self.recipe.data.original is run.recipe.data.original else Lens()
+        is_other_data = self.recipe.data.original is not run.recipe.data.original
+        lens = self._lens = self._lens if is_other_data or (self._is_leaving and self.out_of_date) else lens
         return Moment(
             run.recipe.data, run.recipe.preparation, lens, self._cache, run, index, known, complete, self._readings
         )
 
     def adopt(self, recipe: Recipe, start_at: int | None) -> None:
         """With no step to start at, the player follows the run to its end."""
-        self.recipe = recipe
+        self.recipe, self._is_leaving = recipe, False
         if self.is_computing and self._coming and self._coming.recipe.run_key == recipe.run_key:
             self._read_result()
         elif self.run and self.run.complete and not self.out_of_date:
@@ -61,6 +65,24 @@ class Runner:
         else:
             self._coming, self._start_at, self._waited = Run(recipe, self.run), start_at, 0.0
             self._crew.start("run", self._coming.execute, lambda _: self._finish(), self._fail)
+
+    def go_to(self, recipe: Recipe, step: int | None, done: Run | None) -> None:
+        """For other work altogether. `done` is its run, if that exists already."""
+        self.player.playing = False
+        if done and done.complete and done.recipe.run_key == recipe.run_key:
+            self._crew.cancel("run")
+            self.recipe, self._coming, self._start_at = recipe, done, step
+            self._show()
+        self.adopt(recipe, step)
+        self._start_at, self._is_leaving = step, True
+        if self.run and not self.out_of_date:
+            self.player.load(self.run.steps, step)
+
+    def clear(self) -> None:
+        self._crew.cancel("run")
+        self.recipe = self.run = self._coming = None
+        self.player.load((), None)
+        self._cache.keep_only()
 
     def cancel(self) -> None:
         """Steps computed so far stay."""
@@ -76,7 +98,7 @@ class Runner:
 
     def _show(self) -> None:
         run = self._coming
-        if run and run is not self.run and len(run.steps) > (self._start_at or 0):
+        if run and run is not self.run and (run.complete or len(run.steps) > (self._start_at or 0)):
             self.run, self._readings = run, None
             self._cache.keep_only(run.problem, run.recipe.data)
             self.player.load(run.steps, self._start_at)
@@ -88,7 +110,7 @@ class Runner:
         self._changed()
 
     def _fail(self, refusal: Refusal) -> None:
-        self._coming = None
+        self._coming, self._is_leaving = None, False
         self._drop_picture_of_other_data()
         self._refused(refusal)
 

@@ -16,7 +16,6 @@ from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal, TooManyRows, Unfit
 from workbench.core.method import Method
 from workbench.core.offers.clusters import CentreEdit
-from workbench.core.offers.trees import Growing
 from workbench.core.progress import Progress
 from workbench.core.reading import Alternative, ReadOptions, Unclear
 from workbench.data.joining import with_test_file
@@ -26,18 +25,18 @@ from workbench.data.samples import SAMPLES
 from workbench.data.testing import Testing
 from workbench.methods import FAMILIES, METHODS
 from workbench.workspace.crew import Crew, Lane
-from workbench.workspace.dot import export_dot
 from workbench.workspace.easel import Easel
-from workbench.workspace.history import History, Work
-from workbench.workspace.moment import Lens, Moment, Selection, Sight
+from workbench.workspace.lens import Lens, Selection
+from workbench.workspace.moment import Sight
+from workbench.workspace.outcome import Outcome
 from workbench.workspace.recipe import Recipe, suits
-from workbench.workspace.results import export_rows
 from workbench.workspace.run import Run, edits_before
 from workbench.workspace.runner import Runner
 from workbench.workspace.sweep import Sweep
 from workbench.workspace.trouble import Pane, Remedy, Trouble
+from workbench.workspace.work import Work
 
-_SHOWN_LANES: tuple[Lane, ...] = ("load", "export", "run", "sweep")
+_SHOWN_LANES: tuple[Lane, ...] = ("load", "save", "export", "run", "sweep")
 OFFERED_SAMPLE = 10_000
 
 
@@ -48,15 +47,16 @@ class Workspace:
         self.source: Source | None = None
         self.options = ReadOptions()
         self.paintings = {PLAIN_CANVAS: Painting()}  # by title; choosing other data loses none of them
-        self.easel, self.lens, self.history = Easel(), Lens(), History()
+        self.easel, self.lens = Easel(), Lens()
         self.trouble: Trouble | None = None
         self.remark = ""  # about the last thing done, until the next
         self.crew = Crew()
         self.sweep: Sweep[Any] | None = None
-        self._runner = Runner(self.crew, self._announce, self._refuse_run)
+        self._runner = Runner(self.crew, self.announce, self._refuse_run)
         self.player = self._runner.player
         self._parameters = {method: method.defaults.changed(method.opening) for method in self.methods}
         self._changed_in: Pane = "model"
+        self._outcome: tuple[object, Outcome | None] | None = None
         self._listeners: list[Callable[[], None]] = []
 
     @property
@@ -66,6 +66,15 @@ class Workspace:
     @property
     def run(self) -> Run | None:
         return self._runner.run
+
+    @property
+    def work(self) -> Work | None:
+        return Work(self.source, self.options, self.recipe) if self.source and self.recipe else None
+
+    @property
+    def finished_run(self) -> Run | None:
+        """Of the settings in the controls."""
+        return self.run if self.run and self.run.complete and not self.out_of_date else None
 
     @property
     def out_of_date(self) -> bool:
@@ -78,6 +87,17 @@ class Workspace:
     def sight(self, ahead: int = 0) -> Sight | None:
         return self._runner.sight(self.lens, ahead)
 
+    def outcome(self) -> Outcome | None:
+        """None until it has been worked out, which the first call sets going."""
+        if not (run := self.finished_run) or not self.recipe:
+            return None
+        key = self.recipe.result_key
+        if not self._outcome or self._outcome[0] != key:
+            self._outcome = key, None
+            work = partial(Outcome.of, run, self.recipe.parameters)
+            self.crew.start("outcome", work, lambda made: setattr(self, "_outcome", (key, made)), lambda _: None)
+        return self._outcome[1]
+
     def uses(self, method: Method) -> bool:
         return self.recipe is not None and self.recipe.method is method
 
@@ -87,6 +107,8 @@ class Workspace:
     def poll(self, seconds: float) -> None:
         self.crew.poll()
         self._runner.poll(seconds)
+        if (quiz := self.lens.quiz) and self.finished_run and not 0 <= quiz.step - self.player.index <= 1:
+            self.look(quiz=None)
 
     def cancel(self) -> None:
         lane = next((lane for lane in _SHOWN_LANES if self.crew.progress(lane)), None)
@@ -96,21 +118,20 @@ class Workspace:
             self.complain(Trouble("model", "The run was stopped before its end.", (again,)))
         elif lane:
             self.crew.cancel(lane)
-            self._announce()
+            self.announce()
 
     def close(self) -> None:
         self._listeners.clear()
         self.crew.close()
 
+    def say(self, remark: str) -> None:
+        self.remark = remark
+
     def complain(self, trouble: Trouble | None) -> None:
         self.trouble, self.remark = trouble, ""
-        self._announce()
+        self.announce()
 
     # Data
-
-    def begin(self, source: Source | None, options: ReadOptions) -> None:
-        """Open the first data, with a run that waits at its first step."""
-        self.open(source or SAMPLES["penguins"], options, start_at=0)
 
     def open(
         self, source: Source, options: ReadOptions | None = None, *, again: bool = False, start_at: int | None = None
@@ -144,7 +165,7 @@ class Workspace:
             try:
                 self.paint(Painting.over(recipe.data, recipe.preparation.features, recipe.preparation.target, title))
             except Refusal as refusal:
-                self._refuse("data", refusal)
+                self.refuse("data", refusal)
 
     def move_point(self, row: int, values: Mapping[str, float]) -> None:
         """A painting keeps the move. Other data remembers where the point was."""
@@ -159,7 +180,7 @@ class Workspace:
 
     def choose_tool(self, **changes: Any) -> None:
         self.easel = replace(self.easel, **changes)
-        self._announce()
+        self.announce()
 
     def test_on(self, path: Path) -> None:
         if not (recipe := self.recipe):
@@ -172,30 +193,7 @@ class Workspace:
 
         needed = (*recipe.preparation.features, recipe.preparation.target or "")
         work = partial(with_test_file, recipe.data, path, self.options, needed)
-        self.crew.start("load", work, done, partial(self._refuse, "data"))
-
-    def export(self, path: Path, only_selected: bool) -> None:
-        """The rows, with what the step on screen says of each."""
-        if sight := self.sight():
-            result = (sight.run, sight.step, sight.is_last) if isinstance(sight, Moment) else None
-            self._write(path, partial(export_rows, path, sight.data, result, sight.selected if only_selected else None))
-
-    @property
-    def has_tree(self) -> bool:
-        return self.run is not None and isinstance(self.run.steps[0], Growing)
-
-    def export_tree(self, path: Path) -> None:
-        if isinstance(moment := self.sight(), Moment) and isinstance(step := moment.step, Growing):
-            self._write(path, partial(export_dot, path, step, moment.problem))
-
-    def _write(self, path: Path, write: Callable[[Progress], None]) -> None:
-        def done(_: None) -> None:
-            self.remark = f"Saved {path.name}"
-
-        if self.crew.progress("export"):
-            self._refuse("data", Refusal("Another export is still being written. Wait for it, or cancel it."))
-        else:
-            self.crew.start("export", write, done, partial(self._refuse, "data"))
+        self.crew.start("load", work, done, partial(self.refuse, "data"))
 
     # The recipe
 
@@ -221,7 +219,7 @@ class Workspace:
         try:
             parameters = self.recipe.parameters.changed(changes)
         except Refusal as refusal:
-            self._refuse("model", refusal)
+            self.refuse("model", refusal)
             return
         edits = self.recipe.edits if parameters.computed() == self.recipe.parameters.computed() else ()
         self._change(replace(self.recipe, parameters=parameters, edits=edits), "model")
@@ -246,37 +244,36 @@ class Workspace:
         if self.recipe and sweep.serves(self.recipe):
             sweep.inherit(self.sweep)
             self.sweep = sweep
-            self.crew.start("sweep", sweep.execute, lambda _: None, partial(self._refuse, "model"))
+            self.crew.start("sweep", sweep.execute, lambda _: None, partial(self.refuse, "model"))
 
-    # Going back
+    # Other work
 
-    def checkpoint(self) -> None:
-        """For when an edit has ended, so that a drag counts once."""
-        if self.recipe and self.source and not self.crew.progress("load"):
-            self.history.record(Work(self.source, self.options, self.recipe))
-
-    def undo(self) -> None:
+    def go_to(self, work: Work, lens: Lens, step: int | None, done: Run | None = None) -> None:
+        """`done` is the work's run, if that exists already."""
         self.crew.cancel("load")
-        self.checkpoint()
-        self.bring_back(self.history.undo())
+        self._take_source(work.source, work.options)
+        recipe = self._make_way_for(work.recipe, "model")
+        self.lens = lens
+        self._runner.go_to(recipe, step, done)
+        self.announce()
 
-    def redo(self) -> None:
-        self.checkpoint()
-        self.bring_back(self.history.redo())
+    def bring_back(self, work: Work) -> None:
+        """It is looked at as the present work is."""
+        self.crew.cancel("load")
+        if self.recipe and work.recipe.data.name != self.recipe.data.name:
+            self.lens = Lens()
+        self._take_source(work.source, work.options)
+        self._adopt(work.recipe, "model", None)
 
-    def bring_back(self, work: Work | None) -> None:
-        if work:
-            self.crew.cancel("load")
-            if self.recipe and work.recipe.data.name != self.recipe.data.name:
-                self.lens = Lens()
-            self._take_source(work.source, work.options)
-            self._adopt(work.recipe, "model", None)
+    def clear(self) -> None:
+        self.source = self.sweep = self.trouble = self._outcome = None
+        self._runner.clear()
 
     # Looking
 
     def look(self, **changes: Any) -> None:
         self.lens, self.remark = replace(self.lens, **changes), ""
-        self._announce()
+        self.announce()
 
     def select(self, rows: Mask | None) -> None:
         self.look(
@@ -290,7 +287,7 @@ class Workspace:
             chosen[rows] = True
             self.select(chosen)
 
-    def _announce(self) -> None:
+    def announce(self) -> None:
         for listener in self._listeners:
             listener()
 
@@ -319,23 +316,21 @@ class Workspace:
         self._adopt(recipe, pane, 0 if from_start else None)
 
     def _adopt(self, recipe: Recipe, pane: Pane, start_at: int | None) -> None:
+        self._runner.adopt(self._make_way_for(recipe, pane), start_at)
+        self.announce()
+
+    def _make_way_for(self, recipe: Recipe, pane: Pane) -> Recipe:
         recipe = recipe.fitted()
         if self.sweep and not self.sweep.serves(recipe):
             self.crew.cancel("sweep")
             self.sweep = None
-        if self.recipe and recipe.data.original is not self.recipe.data.original:
-            self.lens = replace(self.lens, selection=None, sort=None, first_column=0, typed=None)
-            self.lens = replace(self.lens, query=None, text=None, pair=None)
-        if self.recipe and recipe.preparation.features != self.recipe.preparation.features:
-            self.lens = replace(self.lens, query=None)
-        if self.recipe and recipe.run_key != self.recipe.run_key:
-            self.lens = replace(self.lens, probe=None, folded=frozenset())
+        if self.recipe:
+            self.lens = _carried_over(self.lens, self.recipe, recipe)
         self._parameters[recipe.method], self._changed_in = recipe.parameters, pane
         self.trouble, self.remark = None, ""
-        self._runner.adopt(recipe, start_at)
-        self._announce()
+        return recipe
 
-    def _refuse(self, pane: Pane, refusal: Refusal) -> None:
+    def refuse(self, pane: Pane, refusal: Refusal) -> None:
         self.complain(Trouble(pane, str(refusal)))
 
     def _refuse_run(self, refusal: Refusal) -> None:
@@ -349,3 +344,17 @@ class Workspace:
         if isinstance(refusal, Unfit) and not any(suits(method, data) for method in self.methods):
             message = f"You can look through {data.name}, but none of the methods fits it. {message}"
         self.complain(Trouble(self._changed_in, message, offer) if data.rows else None)
+
+
+def _carried_over(lens: Lens, old: Recipe, new: Recipe) -> Lens:
+    """Without what has no meaning under the new recipe."""
+    if new.data.original is not old.data.original:
+        lens = replace(lens, selection=None, sort=None, first_column=0, typed=None, query=None, text=None, pair=None)
+    if new.preparation.features != old.preparation.features:
+        lens = replace(lens, query=None)
+    if new.run_key != old.run_key:
+        lens = replace(lens, probe=None, folded=frozenset(), quiz=None)
+    if new.method is not old.method:
+        is_akin = any(new.method in family and old.method in family for family in FAMILIES.values())
+        lens = replace(lens, swept=None, data_view=lens.data_view if is_akin else None)
+    return lens

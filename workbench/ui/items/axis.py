@@ -8,11 +8,12 @@ import pyqtgraph as pg
 from workbench.core.dataset import spell_date
 from workbench.core.problem import Feature
 from workbench.core.wording import brief, number
-from workbench.ui.painting import pen, text_width
-from workbench.ui.theme import font, theme
+from workbench.ui.painting import fitted, pen, text_width
+from workbench.ui.theme import BODY, font, theme
 
 TICK_TYPE = 13
 LONGEST_LABEL = 14
+RIGHT_MARGIN = 10  # of a plot; a label that would not fit into it is left out
 
 
 def round_spacing(least: float) -> float:
@@ -28,6 +29,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.least, self.most = -math.inf, math.inf  # no ticks beyond these
         self.is_root_scale = False  # places are then the square roots of their labels
         self.is_log_scale = False
+        self._title: object = fitted("", 40, BODY, False)
         super().__init__(side)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=font(TICK_TYPE), tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
@@ -44,13 +46,20 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.restyle()
 
     def restyle(self) -> None:
-        name = self.feature.name if self.feature else ""
         self.setPen(pen(theme().border))
         self.setTextPen(pen(theme().muted))
-        # pyqtgraph reads titles as HTML.
-        self.setLabel(html.escape(_short(name, 40)), color=theme().text)
-        self.label.setFont(font())
+        self._title = None
         self.resizeEvent()
+
+    def resizeEvent(self, event: object = None) -> None:
+        """The title is no longer than the plot."""
+        length = (self.height() if self.orientation == "left" else self.width()) + 4
+        title = fitted(self.feature.name[:60] if self.feature else "", max(40, int(length)), BODY, False)
+        if title != self._title:
+            self._title = title
+            self.setLabel(html.escape(title[0]), color=theme().text)  # pyqtgraph reads titles as HTML
+            self.label.setFont(title[1])
+        super().resizeEvent(event)
 
     def marks(self, low: float, high: float, pixels: float) -> list[tuple[float, str]]:
         """Places along the axis and their labels."""
@@ -102,7 +111,11 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return max((text_width(text, TICK_TYPE) for text in labels), default=0) + gap
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
-        self._labels = dict(self.marks(low, high, pixels))
+        marks = self.marks(low, high, pixels)
+        if marks and self.orientation == "bottom":
+            beyond = (high - marks[-1][0]) / (high - low) * pixels + RIGHT_MARGIN
+            marks = marks[:-1] if len(marks) > 1 and text_width(marks[-1][1], TICK_TYPE) / 2 > beyond + 1 else marks
+        self._labels = dict(marks)
         return [(1, list(self._labels))]
 
     def tickStrings(self, places: list[float], scale: float, spacing: float) -> list[str]:

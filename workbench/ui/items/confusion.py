@@ -10,7 +10,18 @@ from workbench.core.metrics import Confusion
 from workbench.core.problem import Problem
 from workbench.ui.controls import described
 from workbench.ui.items.markers import draw_marker
-from workbench.ui.painting import NO_BRUSH, RIGHT, Drawing, blend, draw_rects, draw_text, image_of, pen, text_width
+from workbench.ui.painting import (
+    NO_BRUSH,
+    RIGHT,
+    Drawing,
+    blend,
+    draw_image,
+    draw_rects,
+    draw_text,
+    image_of,
+    pen,
+    text_width,
+)
 from workbench.ui.theme import BODY, SERIES, ink_on, theme
 from workbench.workspace.scores import Score
 from workbench.workspace.workspace import Workspace
@@ -69,7 +80,7 @@ class ConfusionMatrix(Drawing):
         shares, diagonal = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), np.eye(len(counts))
         strength = np.where(counts > 0, 0.12 + 0.88 * shares**0.6, 0)
         shades = blend(ink.surface, [(ink.accent_fill, strength * diagonal), (ink.wrong, strength * (1 - diagonal))])
-        painter.drawImage(box, image_of(shades))
+        draw_image(painter, box, image_of(shades))
         cell = box.width() / len(counts)
         painter.setBrush(NO_BRUSH)
         painter.setPen(pen(ink.border))

@@ -12,7 +12,7 @@ from workbench.core.problem import Feature
 from workbench.ui.items.markers import NOISE, draw_marker
 from workbench.ui.items.plot import Drag, Frame, Plot
 from workbench.ui.items.shapes import draw_arrow, draw_handle
-from workbench.ui.painting import ARROWS, NO_PEN, blend, draw_lines, draw_rects, image_of, pen, polygon
+from workbench.ui.painting import ARROWS, NO_PEN, blend, draw_image, draw_lines, draw_rects, image_of, pen, polygon
 from workbench.ui.theme import colour, theme
 from workbench.workspace.workspace import Workspace
 
@@ -78,7 +78,7 @@ class ContourPlot(Plot):
         else:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             shades = blend(theme().surface, [(theme().accent_fill, np.linspace(0.62, 0.02, BANDS + 1))])
-            painter.drawImage(frame.rect, image_of(shades[trail.ground]))
+            draw_image(painter, frame.rect, image_of(shades[trail.ground]))
         if trail.landscape.lowest:
             draw_marker(painter, QPointF(*frame.pixels(np.array(trail.landscape.lowest))), 8, NOISE)
         path = frame.pixels(trail.path)

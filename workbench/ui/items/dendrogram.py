@@ -12,7 +12,7 @@ from workbench.core.problem import Feature, Problem
 from workbench.core.wording import number
 from workbench.ui.items.markers import DIMMED, UNASSIGNED, series_of
 from workbench.ui.items.plot import Drag, Frame, Plot
-from workbench.ui.painting import LEFT, NO_PEN, RIGHT, draw_lines, draw_tag, draw_text, image_of, pen
+from workbench.ui.painting import LEFT, NO_PEN, RIGHT, draw_image, draw_lines, draw_tag, draw_text, image_of, pen
 from workbench.ui.theme import colour, series_colour, theme
 from workbench.workspace.workspace import Workspace
 
@@ -186,7 +186,7 @@ class DendrogramPlot(Plot):
             s: series_colour(series_of(s)) if s < DIMMED else colour(theme().grid) for s in np.unique(shown).tolist()
         }
         pixels = np.array([shades[style].rgba() for style in shown.tolist()]) * inside
-        painter.drawImage(QRectF(0, float(frame.y(np.zeros(1))[0]) + 2, frame.width, STRIP), image_of(pixels[None]))
+        draw_image(painter, QRectF(0, float(frame.y(np.zeros(1))[0]) + 2, frame.width, STRIP), image_of(pixels[None]))
 
     def _draw_names(self, painter: QPainter, frame: Frame) -> None:
         """Under the strip, once the leaves are far enough apart."""

@@ -11,7 +11,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.wording import brief
 from workbench.ui.controls import described
 from workbench.ui.items.shapes import draw_rings
-from workbench.ui.painting import LEFT, NO_BRUSH, RIGHT, Drawing, blend, draw_text, image_of, pen
+from workbench.ui.painting import LEFT, NO_BRUSH, RIGHT, Drawing, blend, draw_image, draw_text, image_of, pen
 from workbench.ui.theme import series_colour, theme
 
 
@@ -50,11 +50,11 @@ class HeatMap(Drawing):
         low, high = others.min(), np.quantile(others, 0.99 if heat.classes is not None else 1)
         low, high = (high, low) if heat.is_distance else (low, high)
         strength = ((heat.values - low) / (high - low or 1)).clip(0, 1)
-        painter.drawImage(box, image_of(blend(theme().surface, [(theme().accent_fill, strength)])))
+        draw_image(painter, box, image_of(blend(theme().surface, [(theme().accent_fill, strength)])))
         if heat.classes is not None:
             bands = np.array([series_colour(kind).rgba() for kind in heat.classes.tolist()])
-            painter.drawImage(QRectF(box.left(), box.top() - 11, box.width(), 8), image_of(bands[None]))
-            painter.drawImage(QRectF(box.left() - 11, box.top(), 8, box.height()), image_of(bands[:, None]))
+            draw_image(painter, QRectF(box.left(), box.top() - 11, box.width(), 8), image_of(bands[None]))
+            draw_image(painter, QRectF(box.left() - 11, box.top(), 8, box.height()), image_of(bands[:, None]))
         painter.setPen(pen(theme().border))
         painter.setBrush(NO_BRUSH)
         painter.drawRect(box)
@@ -63,8 +63,8 @@ class HeatMap(Drawing):
                 painter, (np.array([heat.marked[::-1]]) + 0.5) * box.width() / count + (box.left(), box.top()), 8
             )
         key = QRectF(box.center().x() + 6, box.bottom() + 9, 40, 10)
-        painter.drawImage(
-            key, image_of(blend(theme().surface, [(theme().accent_fill, np.linspace(0.04, 1, 40)[None])]))
+        draw_image(
+            painter, key, image_of(blend(theme().surface, [(theme().accent_fill, np.linspace(0.04, 1, 40)[None])]))
         )
         before, after = QRectF(0, key.top() - 4, key.left() - 5, 18), QRectF(key.right() + 5, key.top() - 4, 70, 18)
         draw_text(painter, before, f"{heat.caption}:  {brief(low, 2)}", theme().muted, 13, align=RIGHT)

@@ -11,7 +11,7 @@ from workbench.core.arrays import Array, Floats, Ints, Mask
 from workbench.core.problem import Problem
 from workbench.core.wording import number
 from workbench.ui.controls import described
-from workbench.ui.items.pictures import Greys, draw_image, picture
+from workbench.ui.items.pictures import Greys, draw_picture, picture
 from workbench.ui.items.tiles import Tiles
 from workbench.ui.painting import NO_BRUSH, NO_PEN, Drawing, blend, draw_text, image_of, pen
 from workbench.ui.theme import LARGE, SMALL, colour, theme
@@ -69,7 +69,7 @@ class BestMatches(Drawing):
         test, truth = pairs.query, pairs.truth
         title = pairs.title
         draw_text(painter, QRectF(left, top - 24, large, 22), title, ink.text, bold=True)
-        draw_image(painter, QRectF(left, top, large, large), picture(test))
+        draw_picture(painter, QRectF(left, top, large, large), picture(test))
         draw_text(
             painter,
             QRectF(left, top + large + 2, large, 24),
@@ -90,8 +90,8 @@ class BestMatches(Drawing):
                 ink.muted if rank else ink.text,
                 bold=not rank,
             )
-            draw_image(painter, box, picture(match))
-            draw_image(painter, box.translated(0, side + gap), _overlay(test, match))
+            draw_picture(painter, box, picture(match))
+            draw_picture(painter, box.translated(0, side + gap), _overlay(test, match))
             if not rank:
                 painter.setPen(pen(verdict, 3))
                 painter.setBrush(NO_BRUSH)
@@ -140,7 +140,7 @@ class PairGallery(Tiles):
         painter.drawRoundedRect(box, 6, 6)
         for side, row in enumerate((problem.test.rows[query], problem.train.rows[partner])):
             place = QRectF(box.center().x() + (side - 1) * THUMBNAIL, box.top() + 3, THUMBNAIL, THUMBNAIL)
-            draw_image(painter, place, picture(pairs.greys.levels(row)))
+            draw_picture(painter, place, picture(pairs.greys.levels(row)))
         truth, found = problem.classes[problem.test.y[query]], problem.classes[problem.train.y[partner]]
         text = f"{truth}  {'≠' if wrong else '='}  {found}"
         caption = QRectF(box.left() + 3, box.bottom() - 20, box.width() - 6, 18)

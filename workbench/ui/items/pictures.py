@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from workbench.core.arrays import Array
-from workbench.ui.painting import blend, image_of
+from workbench.ui.painting import blend, draw_image, image_of
 from workbench.ui.theme import Theme, theme
 from workbench.workspace.moment import Sight
 
@@ -43,7 +43,7 @@ def picture(levels: Array) -> QImage:
     return image_of(_inks(theme())[levels])
 
 
-def draw_image(painter: QPainter, box: QRectF, image: QImage) -> None:
+def draw_picture(painter: QPainter, box: QRectF, image: QImage) -> None:
     target = QRectF(QPointF(), image.size().toSizeF().scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
     target.moveCenter(box.center())
-    painter.drawImage(target, image)
+    draw_image(painter, target, image)

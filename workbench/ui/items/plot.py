@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.charts import Bounds
 from workbench.ui.controls import described
-from workbench.ui.items.axis import Axis
+from workbench.ui.items.axis import RIGHT_MARGIN, Axis
 from workbench.ui.painting import draw_lines, pen, show_tip
 from workbench.ui.theme import theme
 
@@ -103,7 +103,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.setMinimumSize(120, 100)
         self.box, layout = pg.ViewBox(enableMenu=False), pg.GraphicsLayout()
         self.box.disableAutoRange()
-        layout.setContentsMargins(0, 6, 10, 2)
+        layout.setContentsMargins(0, 6, RIGHT_MARGIN, 2)
         layout.setSpacing(0)
         for item, cell in ((self.up, (0, 0)), (self.box, (0, 1)), (self.across, (1, 1))):
             layout.addItem(item, *cell)
@@ -122,6 +122,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def click(self, pixel: QPointF, event: QMouseEvent) -> None:
         pass
+
+    def takes_guess(self, pixel: QPointF) -> bool:
+        """Whether a click there answers an open question, and so does nothing else."""
+        return False
 
     def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
         return Qt.CursorShape.ArrowCursor
@@ -154,6 +158,20 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def zoom(self, factor: float) -> None:
         self.box.scaleBy((1 / factor, 1 / factor))
+
+    def frame_like(self, other: "Plot") -> None:
+        if other.is_zoomed:
+            across, up = other.box.viewRange()
+            self.box.setRange(xRange=across, yRange=up, padding=0)
+
+    @property
+    def is_zoomed(self) -> bool:
+        """Or panned. When it is neither, the bounds lie in the middle and fill one direction."""
+        if not self._bounds:
+            return False
+        bounds = np.reshape(self._bounds, (2, 2))
+        slack = (np.array(self.box.viewRange()) - bounds) / np.diff(bounds)
+        return bool(np.abs(slack.sum(axis=1)).max() > 0.01 or np.abs(slack).min() > 0.01 or slack[:, 0].max() > 0.01)
 
     def redraw(self) -> None:
         self._content.update()
@@ -209,7 +227,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._drag = self._pressed_at = None
         if not drag:
             super().mouseReleaseEvent(event)
-        if was_click:
+        if was_click and not self.takes_guess(pixel):
             self.click(pixel, event)
-        elif drag:
+        elif drag and not was_click:
             drag(pixel, True)

@@ -4,17 +4,19 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QImage, QPainter, QPixmap
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPixmap
 
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.ui.items.markers import DIMMED, HOLLOW, STYLES, Looks, draw_marker, look_colour, look_size
 from workbench.ui.items.plot import Frame
-from workbench.ui.painting import NO_BRUSH, batch, image_of, pen, premultiplied
+from workbench.ui.painting import NO_BRUSH, batch, draw_image, image_of, pen, premultiplied
 from workbench.ui.theme import Theme, theme
 
 # Up to here points are markers. Beyond, markers would overlap past telling, and an owner map is far quicker.
 MOST_SPRITES = 8_000
+# In SVG and PDF, up to here points are outlines. More are an image of this many pixels to one.
+MOST_OUTLINED, PRINT_RATIO = 1_000, 3
 HOVER_REACH = 8
 MOST_MARKED = 40
 SHEET_COLUMNS = 32
@@ -43,20 +45,33 @@ class PointCloud:
 
     def radius(self, frame: Frame) -> float:
         room = math.sqrt(frame.width * frame.height / max(1, len(self._styles)))
-        return round(2 * min(8.0, max(1.5, 0.95 * self._size * math.sqrt(room)))) / 2
+        return round(2 * min(8.0, max(1.5, 0.95 * self._size * theme().weight * math.sqrt(room)))) / 2
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        ratio = painter.device().devicePixelRatioF()
-        if self._drawn_for != (frame, ratio, theme()):
-            self._drawn_for = frame, ratio, theme()
-            self._image = (self._as_sprites if len(self._styles) <= self._most_sprites else self._as_dots)(frame, ratio)
-            self._image.setDevicePixelRatio(ratio)
-        painter.drawImage(QPointF(), self._image)
+        is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+        if is_raster or len(self._styles) > min(self._most_sprites, MOST_OUTLINED):
+            self._draw_as_image(painter, frame, painter.deviceTransform().m11() if is_raster else PRINT_RATIO)
+        else:
+            rows, x, y = self._in_view(frame, 2 * self.radius(frame))
+            for row, pick in zip(rows.tolist(), self._shown.picks[rows].tolist(), strict=True):
+                draw_marker(painter, QPointF(x[row], y[row]), self.radius(frame), self._shown.palette[pick])
         if self._has_selection and len(lit := np.flatnonzero(self._styles < DIMMED)) <= MOST_MARKED:
             painter.setPen(pen(theme().text, 2))  # a few selected points would be hard to find without rings
             painter.setBrush(NO_BRUSH)
             for x, y in np.nan_to_num(frame.pixels(self.points[:, lit].T), nan=-99).tolist():
                 painter.drawEllipse(QPointF(x, y), self.radius(frame) + 4, self.radius(frame) + 4)
+
+    def _draw_as_image(self, painter: QPainter, frame: Frame, ratio: float) -> None:
+        if self._drawn_for != (frame, ratio, theme()):
+            self._drawn_for = frame, ratio, theme()
+            self._image = (self._as_sprites if len(self._styles) <= self._most_sprites else self._as_dots)(frame, ratio)
+        draw_image(painter, QRectF(0, 0, self._image.width() / ratio, self._image.height() / ratio), self._image)
+
+    def _in_view(self, frame: Frame, margin: float) -> tuple[Ints, Array, Array]:
+        """Those points, in the order to draw them, and the pixels of all."""
+        x, y = frame.x(self.points[0]), frame.y(self.points[1])
+        inside = (x > -margin) & (x < frame.width + margin) & (y > -margin) & (y < frame.height + margin)
+        return self._dimmed_first(np.flatnonzero(inside)), x, y
 
     def nearest(self, frame: Frame, pixel: QPointF) -> int | None:
         across = np.flatnonzero(np.abs(frame.x(self.points[0]) - pixel.x()) <= HOVER_REACH)
@@ -73,9 +88,7 @@ class PointCloud:
 
     def _as_sprites(self, frame: Frame, ratio: float) -> QImage:
         sheet = _sprite_sheet(self._shown.palette, self.radius(frame) * ratio, theme())
-        side, x, y = sheet.width() // SHEET_COLUMNS, frame.x(self.points[0]), frame.y(self.points[1])
-        inside = (x > -side) & (x < frame.width + side) & (y > -side) & (y < frame.height + side)
-        rows = self._dimmed_first(np.flatnonzero(inside))
+        rows, x, y = self._in_view(frame, side := sheet.width() // SHEET_COLUMNS)
         # The fields of QPainter.PixmapFragment: centre, source rectangle, scale, rotation, opacity.
         fragments = np.tile([0.0, 0, 0, 0, side, side, 1, 1, 0, 1], (len(rows), 1))
         fragments[:, 0], fragments[:, 1] = (x[rows] * ratio).round(), (y[rows] * ratio).round()

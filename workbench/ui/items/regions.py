@@ -12,7 +12,7 @@ from workbench.ui.geometry.regions import Grid
 from workbench.ui.items.markers import Looks, look_colour
 from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.items.scatter import Scatter
-from workbench.ui.painting import ARROWS, NO_BRUSH, draw_lines, draw_rects, image_of, pen, premultiplied
+from workbench.ui.painting import ARROWS, NO_BRUSH, draw_image, draw_lines, draw_rects, image_of, pen, premultiplied
 from workbench.ui.theme import colour, theme
 
 WASH = 0.18
@@ -95,7 +95,7 @@ class RegionsPlot(Scatter):
             picks = shades.picks * len(washes) + (0 if strengths is None else np.rint(strengths * 23).astype(np.intp))
             (left, bottom), (right, top) = frame.pixels(np.reshape(grid.bounds, (2, 2)).T)
             box = QRectF(QPointF(left, top), QPointF(right, bottom))
-            painter.drawImage(box, image_of(inks[picks].reshape(grid.answers.shape)))
+            draw_image(painter, box, image_of(inks[picks].reshape(grid.answers.shape)))
         if not self.patches or self.raster:
             return
         boxes, looks = self._on_screen(frame, self.patches.boxes), self.patches.looks

@@ -15,8 +15,10 @@ from workbench.ui.items.markers import Looks
 from workbench.ui.items.mover import Mover
 from workbench.ui.items.plot import Drag, Frame, Plot
 from workbench.ui.items.points import MOST_MARKED, PointCloud
+from workbench.ui.items.question import Question, badge_boxes, draw_question, guess_at
 from workbench.ui.painting import draw_band, draw_text, text_width
 from workbench.ui.theme import theme
+from workbench.workspace.quiz import guess
 from workbench.workspace.workspace import Workspace
 
 
@@ -54,6 +56,7 @@ class Scatter(Plot):
         self.cloud = PointCloud()
         self.brush, self.mover = Brush(self), Mover(self)
         self._band: QRectF | None = None
+        self.question: Question | None = None
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:
         pass
@@ -104,6 +107,8 @@ class Scatter(Plot):
         self.cloud.draw(painter, frame)
         self._name_points(painter, frame, self.dots)
         self.draw_over(painter, frame)
+        if self.question:
+            draw_question(painter, frame, self.question)
         self.brush.draw(painter, frame)
         draw_band(painter, self._band)
 
@@ -117,7 +122,7 @@ class Scatter(Plot):
             QRectF(x - radius, y - radius, 2 * radius, 2 * radius).adjusted(2, 2, -2, -2)
             for x, y in np.nan_to_num(pixels, nan=-99).tolist()
         ]
-        taken += self.covered(frame)
+        taken += self.covered(frame) + (badge_boxes(frame, self.question) if self.question else [])
         for row, (x, y) in zip(dots.plane.rows.tolist(), pixels, strict=True):
             if np.isnan(x + y):
                 continue
@@ -161,6 +166,12 @@ class Scatter(Plot):
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             else self.brush.begin(pixel) or self.mover.begin(pixel)
         )
+
+    def takes_guess(self, pixel: QPointF) -> bool:
+        answer = guess_at(self.frame, self.question, pixel) if self.question else None
+        if answer is not None:
+            guess(self.workspace, answer)
+        return answer is not None
 
     def click(self, pixel: QPointF, event: QMouseEvent) -> None:
         if self.brush.is_wet and event.button() == Qt.MouseButton.LeftButton and (stroke := self.brush.begin(pixel)):

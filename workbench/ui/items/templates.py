@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from workbench.core.arrays import Array, Floats
 from workbench.ui.controls import described
 from workbench.ui.items.markers import draw_marker
-from workbench.ui.items.pictures import Greys, draw_image, picture
+from workbench.ui.items.pictures import Greys, draw_picture, picture
 from workbench.ui.painting import LEFT, Drawing, draw_text, text_width, tile_boxes
 from workbench.ui.theme import SERIES, theme
 from workbench.workspace.moment import Moment
@@ -51,7 +51,7 @@ class TemplateGallery(Drawing):
             self.boxes(), shown.levels, shown.numbers, shown.captions, strict=False
         ):
             side = min(box.width(), box.height() - 18)
-            draw_image(painter, QRectF(box.center().x() - side / 2, box.top(), side, side), picture(levels))
+            draw_picture(painter, QRectF(box.center().x() - side / 2, box.top(), side, side), picture(levels))
             width = min(text_width(caption), box.width() - 14)
             line = QRectF(box.center().x() - width / 2 + 7, box.top() + side + 1, width, 18)
             if number >= 0:

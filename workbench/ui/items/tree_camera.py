@@ -44,6 +44,13 @@ class TreeCamera:
         self.left = _kept_in(self.left + by.x(), self.width - self.leaf * self.tree_width)
         self.top = _kept_in(self.top + by.y(), self.height - self.level * self.levels)
 
+    def look_like(self, other: "TreeCamera") -> None:
+        """With the same place of the tree in the middle."""
+        self.zoom = other.zoom
+        self.left = self.width / 2 - (other.width / 2 - other.left) * self.leaf / other.leaf
+        self.top = self.height / 2 - (other.height / 2 - other.top) * self.level / other.level
+        self.pan(QPointF())
+
     def zoom_about(self, place: QPointF, factor: float) -> None:
         leaf, level, zoom = self.leaf, self.level, self.zoom
         self.zoom = max(1.0, zoom * factor)

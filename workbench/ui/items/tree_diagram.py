@@ -65,6 +65,10 @@ class TreeDiagram(Drawing):
         self.camera.fit()
         self.update()
 
+    def frame_like(self, other: "TreeDiagram") -> None:
+        self.camera.look_like(other.camera)
+        self.update()
+
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         self.camera.zoom_about(QRectF(self.rect()).center() if about is None else about, factor)
         self.update()

@@ -15,7 +15,7 @@ from workbench.ui.geometry.tree_layout import TreeLayout
 from workbench.ui.items.markers import look_colour
 from workbench.ui.painting import NO_PEN, draw_rects, draw_text, pen, text_width
 from workbench.ui.theme import SERIES, colour, theme
-from workbench.workspace.moment import Probe
+from workbench.workspace.lens import Probe
 from workbench.workspace.workspace import Workspace
 
 

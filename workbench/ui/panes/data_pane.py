@@ -5,7 +5,7 @@ from pathlib import Path
 from workbench.core.method import Takes
 from workbench.core.wording import POINTS
 from workbench.data.generators import Generated
-from workbench.data.loading import Pasted, Source
+from workbench.data.loading import Kept, Pasted, Source
 from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES, Sample
 from workbench.ui.controls import HEADING, Button, Choice, Fold, column, holder, label, release_focus, row
@@ -92,7 +92,7 @@ class DataPane(SidePane):
 
     def _offer_sources(self, source: Source | None) -> None:
         own: list[tuple[object, str]] = [(path, path.name) for path in self._files.recent]
-        own += [(source, source.name)] if isinstance(source, Pasted) else []
+        own += [(source, source.name)] if isinstance(source, Pasted | Kept) else []
         self.source.offer(
             [
                 (HEADING, "Samples"),

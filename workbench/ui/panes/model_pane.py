@@ -113,4 +113,5 @@ class ModelPane(SidePane):
     def tick(self) -> None:
         run = self.workspace.run
         is_its_code = run and run.recipe.method.pseudo_code(run.recipe.parameters) == self.code.code
-        self.code.light(run.steps[self.workspace.player.index].line if run and is_its_code else None)
+        index = self.workspace.player.index  # a longer run beside this one may have taken it past the end
+        self.code.light(run.steps[min(index, len(run.steps) - 1)].line if run and is_its_code else None)

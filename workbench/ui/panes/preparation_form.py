@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -138,7 +139,7 @@ class PreparationForm(QWidget):
         if (recipe := self._workspace.recipe) and recipe.preparation.thinning:
             self._workspace.prepare(thinning=(recipe.preparation.thinning[0], per_cent / 100))
 
-    def _choose_bins(self, how: str | None) -> None:
+    def _choose_bins(self, how: Literal["width", "frequency"] | None) -> None:
         self._workspace.prepare(binning=Binning(how, self._bins.value()) if how else None)
 
     def _count_bins(self, bins: int) -> None:

@@ -1,157 +1,174 @@
-"""The visualization pane: the views of the current step, its narration, and the player."""
+"""The visualization pane: a slide's heading, the tabs, one run or two side by side, and the player."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from workbench.core.method import Explanation
-from workbench.ui.controls import column, release_focus, row, rule
-from workbench.ui.painting import Drawing
+from workbench.desk.desk import Desk
+from workbench.ui.controls import Button, Tick, column, holder, label, release_focus, row
 from workbench.ui.panes.activity import Activity
-from workbench.ui.panes.narration import Narration
+from workbench.ui.panes.run_heading import RunHeading
+from workbench.ui.panes.screen import Request, Screen
 from workbench.ui.panes.transport import Transport
 from workbench.ui.panes.view_tabs import ViewTabs, ViewType
-from workbench.ui.theme import colour, theme
-from workbench.ui.views import VIEWS
+from workbench.ui.teaching.slide_heading import SlideHeading
 from workbench.ui.views.view import View
-from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
-HURRIED_STEP_SECONDS = 0.2
-# While following a run as it computes: every frame drawn would take a core from the run.
-RACING_FRAME_SECONDS = 0.08
 ROOM_FOR_ACTIVITY = 190
 
 
-@dataclass(frozen=True)
-class Request:
-    view: ViewType
-    sight: Sight
+class Venue(Enum):
+    WINDOW = auto()
+    PROJECTOR = auto()
+    PAPER = auto()
 
 
-def _derive(derive: Callable[[Sight], object], sight: Sight) -> tuple[object, Explanation]:
-    if isinstance(sight, Moment):
-        return derive(sight), sight.step.explain()
-    return derive(sight), Explanation("Nothing has run on this data." if sight.data.rows else "", "")
+class Side(QWidget):
+    """A run's screen, with what it needs only beside another."""
+
+    def __init__(self, own: Workspace, other: Workspace, name: str) -> None:
+        super().__init__()
+        self.heading, self.picture, self.transport = (
+            RunHeading(own, other, name),
+            Screen(own),
+            Transport(own, True),
+        )
+        layout = column(self.heading, self.picture, self.transport, spacing=4)
+        layout.setStretchFactor(self.picture, 1)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
 
-class Veil(Drawing):
-    """Fades a picture that belongs to earlier settings."""
-
-    def draw(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), colour(theme().surface, 0.6))
+def _show(widget: QWidget, is_shown: bool) -> None:
+    if widget.isHidden() == is_shown:
+        release_focus(widget)
+        widget.setVisible(is_shown)
 
 
 class Stage(QFrame):
-    """One picture is derived at a time, always for the newest step wanted, so playback skips when behind."""
-
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, desk: Desk, venue: Venue = Venue.WINDOW) -> None:
         super().__init__()
-        self.setObjectName("stage")
+        self.setObjectName("stage" if venue is Venue.WINDOW else "slide")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._workspace = workspace
-        self._deriver = ThreadPoolExecutor(1, "pictures")
-        self._pending: tuple[Request, Future[tuple[object, Explanation]]] | None = None
-        self._requested: Request | None = None
-        self._prefetched: Request | None = None
-        self._offered_for: Sight | None = None
-        self._since_drawn = 0.0
-        self.shown: Request | None = None
-        self._views: dict[ViewType, View[Any]] = {}  # made on first use and kept: remaking plots pauses the GUI
-
-        self.tabs = ViewTabs()
-        self._stack = QStackedWidget()
-        self._stack.addWidget(QWidget())  # blank until the first picture
-        self.activity, self.narration, self.transport = Activity(workspace), Narration(), Transport(workspace)
-        top = row(self.tabs, self.activity)
+        self._desk, self._venue, workspace, comparison = desk, venue, desk.workspace, desk.comparison
+        self.heading = SlideHeading(desk, has_title=venue is not Venue.WINDOW, has_controls=venue is Venue.PROJECTOR)
+        self.tabs, self.activity, self.transport = ViewTabs(self._choose), Activity(workspace), Transport(workspace)
+        self.live = Side(workspace, comparison.pinned, "Live")
+        self.pinned: Side | None = None
+        self.narration, self.veil = self.live.picture.narration, self.live.picture.veil
+        self.trouble = label("", "warning", wrap=True)
+        self._linked = Tick("Play together", "One player for both runs, or one for each", comparison.link)
+        self._unlike = label("Dropped rows make the test rows differ", "warning")
+        swap = Button("Swap", "Change places, so that the controls act on the other run", comparison.swap, role="link")
+        unpin = Button("Unpin", "Go on with the live run alone (Ctrl+P)", comparison.toggle, role="link")
+        self._comparing = holder(row(self._linked, self._unlike, None, swap, unpin, spacing=10))
+        self._top = holder(top := row(self.tabs, self.activity))
         top.setStretchFactor(self.activity, 1)
-        layout = column(
-            column(top, self.activity.bar, spacing=0), self._stack, rule(), self.narration, self.transport, spacing=4
-        )
-        layout.setStretchFactor(self._stack, 1)
-        layout.setContentsMargins(10, 2, 10, 8)
+        self._sides = row(self.live, spacing=12)
+        self._sides.setStretchFactor(self.live, 1)
+        tabs = column(self._top, self.activity.bar, spacing=0)
+        layout = column(self.heading, tabs, self.trouble, self._sides, self._comparing, self.transport, spacing=4)
+        layout.setStretchFactor(self._sides, 1)
+        layout.setContentsMargins(*(10, 2, 10, 8) if venue is Venue.WINDOW else (14, 8, 14, 8))
         self.setLayout(layout)
-        self.veil = Veil(self)
-        self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.veil.hide()
+        self._dress()
+
+    @property
+    def screens(self) -> list[Screen]:
+        return [side.picture for side in (self.live, self.pinned) if side and not side.isHidden()]
 
     @property
     def view(self) -> View[Any] | None:
-        """The one on screen."""
-        current = self._stack.currentWidget()
-        return current if isinstance(current, View) else None
+        return self.live.picture.view
+
+    @property
+    def commands(self) -> Mapping[str, Callable[[], None]]:
+        """What the menus can ask of the picture. While a question is open, Up and Down go through its options."""
+        options, own = self.live.picture.options, self.view.commands if self.view else {}
+        is_open = options.question and not options.question.is_revealed
+        return own | {"down": partial(options.go, 1), "up": partial(options.go, -1)} if is_open else own
+
+    @property
+    def shown(self) -> Request | None:
+        return self.live.picture.shown
 
     @property
     def is_up_to_date(self) -> bool:
-        return self.shown == self._wanted()
+        is_whole = len(self.screens) == 1 + self._desk.comparison.is_on
+        return is_whole and all(screen.is_up_to_date for screen in self.screens)
 
-    def _wanted(self, ahead: int = 0) -> Request | None:
-        sight = self._workspace.sight(ahead)
-        if not sight:
-            return None
-        if not (old := self._offered_for) or old.subject is not sight.subject:
-            self._offered_for, is_same_data = sight, old is not None and old.data.name == sight.data.name
-            self.tabs.offer([view for view in VIEWS if view.fits(sight)], is_same_data)
-        return Request(self.tabs.chosen, sight)
+    @property
+    def is_finished(self) -> bool:
+        """Whether nothing is still to arrive: no step, trial, figure or formula."""
+        screens = self.screens
+        if any(each.workspace.progress or each.workspace.crew.progress("outcome") for each in screens):
+            return False
+        return self.is_up_to_date and all(each.narration.is_typeset for each in screens)
+
+    def frame_like(self, other: "Stage") -> None:
+        for own, theirs in zip(self.screens, other.screens, strict=False):
+            if own.view and theirs.view and type(own.view) is type(theirs.view):
+                own.view.frame_like(theirs.view)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.tabs.fit_into(self.width() - ROOM_FOR_ACTIVITY)
 
     def tick(self, seconds: float) -> None:
-        player, wanted = self._workspace.player, self._wanted()
-        if self._pending and self._pending[1].done():
-            (request, future), self._pending = self._pending, None
-            if wanted and request.view is wanted.view and request.sight.subject is wanted.sight.subject:
-                self._draw(request.view, *future.result())
-                self.shown, self._since_drawn = request, 0.0
-            else:
-                self._requested = None
-        is_racing = player.following and self._workspace.progress is not None
-        self._since_drawn += seconds
-        if wanted and not self._pending and not (is_racing and self._since_drawn < RACING_FRAME_SECONDS):
-            self._ask_for(wanted)
-        self._fade_if_stale()
-        if self.view:
-            self.view.animate(seconds)
-        self.narration.tick(seconds, is_racing or (player.playing and player.step_seconds() < HURRIED_STEP_SECONDS))
+        self._dress()
+        if wanted := self.live.picture.wanted():
+            self.tabs.offer(self.live.picture.offered, wanted.view)
         self.activity.tick(seconds)
+        self.heading.tick()
         self.transport.tick()
+        for side in (self.live, self.pinned):
+            if side and not side.isHidden():
+                side.picture.tick(seconds, self.activity.is_busy or side is self.pinned)
+                if not side.heading.isHidden():
+                    side.heading.tick(is_named=not self._top.isHidden())
+                    side.transport.tick()
 
     def shut_down(self) -> None:
-        self._deriver.shutdown(cancel_futures=True)
-        self.narration.shut_down()
+        for side in filter(None, (self.live, self.pinned)):
+            side.picture.shut_down()
 
-    def _view_of(self, kind: ViewType) -> View[Any]:
-        if kind not in self._views:
-            self._views[kind] = kind(self._workspace)
-            self._stack.addWidget(self._views[kind])
-        return self._views[kind]
+    def _choose(self, view: ViewType) -> None:
+        """Someone who is judging a result goes on doing so when the method changes."""
+        titles = (None, view.title) if view.icon else (view.title, None)
+        self._desk.workspace.look(view=titles[0], data_view=titles[1])
 
-    def _draw(self, kind: ViewType, picture: object, explanation: Explanation) -> None:
-        if self.view and not isinstance(self.view, kind):
-            release_focus(self.view)
-        self._stack.setCurrentWidget(self._view_of(kind))
-        self._views[kind].draw(picture)
-        self.narration.show_explanation(explanation)
-
-    def _ask_for(self, wanted: Request) -> None:
-        if wanted != self._requested:
-            self._requested = wanted
-            self._pending = wanted, self._deriver.submit(_derive, wanted.view.derive, wanted.sight)
-            self._view_of(wanted.view)  # a new view is built while its picture is derived
-        elif self._workspace.player.playing and (following := self._wanted(1)) and following != self._prefetched:
-            self._prefetched = following
-            self._deriver.submit(following.view.derive, following.sight)  # what it derives stays in the cache
-
-    def _fade_if_stale(self) -> None:
-        is_stale = self._workspace.out_of_date and (self.activity.is_busy or not self._workspace.progress)
-        if is_stale:
-            self.veil.setGeometry(self._stack.geometry().united(self.narration.geometry()))
-            self.veil.raise_()
-        if is_stale == self.veil.isHidden():
-            self.veil.setVisible(is_stale)
+    def _dress(self) -> None:
+        comparison, slide, workspace = self._desk.comparison, self._desk.deck.showing, self._desk.workspace
+        is_paired, is_window = comparison.is_on, self._venue is Venue.WINDOW
+        has_tools = is_window or (self._venue is Venue.PROJECTOR and not slide)
+        is_apart = is_paired and not comparison.is_linked
+        # On a still slide the caption says it all, and the picture gets the room.
+        has_words = is_window or not slide or not slide.caption or slide.moves or workspace.lens.quiz is not None
+        if is_paired and not self.pinned:
+            self.pinned = Side(comparison.pinned, workspace, "Pinned")
+            self._sides.insertWidget(0, self.pinned, 1)
+            self.pinned.show()
+        if self.pinned and self.pinned.isHidden() == is_paired:
+            self.pinned.picture.empty()
+            _show(self.pinned, is_paired)
+        for side in filter(None, (self.live, self.pinned)):
+            side.picture.dress(is_paired or not has_tools, is_paired)
+            _show(side.heading, is_paired)
+            _show(side.transport, is_apart and has_tools)
+            _show(side.picture.words, has_words)
+        _show(self.heading, slide is not None)
+        _show(self._top, has_tools)
+        _show(self.activity.bar, self._venue is not Venue.PAPER)
+        _show(self.transport, has_tools and not is_apart)
+        _show(self._comparing, is_paired and has_tools)
+        _show(self.trouble, self._venue is Venue.PROJECTOR and workspace.trouble is not None)
+        if workspace.trouble:
+            self.trouble.setText(workspace.trouble.message)
+        if is_paired:
+            self._linked.setChecked(comparison.is_linked)
+            _show(self._unlike, not comparison.has_same_test_rows)

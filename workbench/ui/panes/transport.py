@@ -17,10 +17,11 @@ NARROWEST_IN_ONE_LINE = 680
 
 
 class Transport(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, is_small: bool = False) -> None:
         super().__init__()
         self._workspace, player = workspace, workspace.player
         self._shown: object = None
+        self._is_small = is_small
         self.first = Button("First step", "Go to the first step (Home)", partial(player.seek, 0), "first", "flat")
         self.back = Button("Step back", "Step back (Left)", partial(player.step, -1), "back", "flat")
         self.play = Button("Play or pause", "Play or pause (Space)", player.toggle, "play", "primary")
@@ -38,11 +39,15 @@ class Transport(QWidget):
         self.speed.setFixedWidth(72)
         parts = self.first, self.back, self.play, self.forward, self.last, self.scrubber, self.counter, self.speed
         self._buttons, self._above = row(*parts, spacing=5), row()
+        if is_small:
+            for part in (self.first, self.last, self.speed):
+                part.hide()
+            self.forward.setFixedWidth(38)
         self.setLayout(column(self._above, self._buttons, spacing=0))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow window the scrubber gets a line of its own."""
-        is_narrow = self.width() < NARROWEST_IN_ONE_LINE
+        is_narrow = self.width() < NARROWEST_IN_ONE_LINE and not self._is_small
         if is_narrow != bool(self._above.count()):
             at = self._buttons.indexOf(self.last) + 1
             self._buttons.takeAt(at)
@@ -71,7 +76,9 @@ class Transport(QWidget):
             button.setEnabled(bool(usable))
         self.play.setEnabled(count > 0)
         self.play.show_icon("pause" if player.playing else "play")
-        self.forward.show_text(_coming(run, index))
+        self.forward.show_text(
+            "" if self._is_small else "Next" if run and len(run.steps) <= index + 1 < count else _coming(run, index)
+        )
         self.scrubber.show_value(index, 0, max(0, count - 1))
         self.counter.setText(f"{index + 1:,} / {count:,}" if count else "")
         self.counter.setFixedWidth(round(text_width(f"{count:,} / {count:,}".translate(_WIDEST_DIGITS), bold=True)) + 6)

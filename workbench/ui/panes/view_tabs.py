@@ -1,5 +1,6 @@
 """The tabs that choose a view."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
@@ -17,7 +18,7 @@ TAB_TYPE, TAB_PADDING, ICON_TAB_WIDTH = 15, 18, 34
 
 
 class ViewTabs(QTabBar):
-    def __init__(self) -> None:
+    def __init__(self, chosen: Callable[[ViewType], None]) -> None:
         self.views: list[ViewType] = []
         self._room = 10_000
         super().__init__()
@@ -27,25 +28,28 @@ class ViewTabs(QTabBar):
         self.setUsesScrollButtons(False)
         self.setIconSize(QSize(20, 20))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.currentChanged.connect(lambda at: chosen(self.views[at]))
 
     @property
     def chosen(self) -> ViewType:
         return self.views[self.currentIndex()]
 
-    def offer(self, views: list[ViewType], is_same_data: bool) -> None:
-        """Someone who is judging a result goes on doing so when the method changes."""
-        if views == self.views:
+    def offer(self, views: list[ViewType], chosen: ViewType) -> None:
+        if views == self.views and chosen is self.chosen:
             return
-        kept = self.chosen if self.views and is_same_data and not self.chosen.icon else None
-        self.views = views
         with QSignalBlocker(self):
-            while self.count():
-                self.removeTab(0)
-            for at, view in enumerate(views):
-                self.addTab("")
-                self.setAccessibleTabName(at, view.title)
-                self.setTabToolTip(at, f"{view.title} (Ctrl+{(at + 1) % 10})" if at < 10 else view.title)
-            self.setCurrentIndex(views.index(kept) if kept in views else 0)
+            if views != self.views:
+                self._list(views)
+            self.setCurrentIndex(views.index(chosen))
+
+    def _list(self, views: list[ViewType]) -> None:
+        self.views = views
+        while self.count():
+            self.removeTab(0)
+        for at, view in enumerate(views):
+            self.addTab("")
+            self.setAccessibleTabName(at, view.title)
+            self.setTabToolTip(at, f"{view.title} (Ctrl+{at + 1})" if at < 9 else view.title)
         self.fit_into(self._room)
 
     def fit_into(self, room: int) -> None:

@@ -16,7 +16,7 @@ from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.run import Run
 from workbench.workspace.workspace import Workspace
 
-FIRST_LARGEST, MOST_SWEPT = 10, 100
+MOST_SWEPT = 100
 Measure = tuple[str, Callable[[Trial], float | None], str]  # with the suffix of its labels
 DISTORTION: Measure = "Distortion J", lambda trial: trial.distortion, ""
 EXPLAINED: Measure = (
@@ -42,18 +42,24 @@ class ChooseKView(SweepingView[ClusterSweep]):
             self._grid.addWidget(chart, *divmod(at, 2))
             self._grid.setRowStretch(at // 2, 1)
             self._grid.setColumnStretch(at % 2, 1)
-        self.largest = WholeNumber("Largest k", "How far to go", (2, MOST_SWEPT), lambda _: self.begin())
-        self.largest.show_value(FIRST_LARGEST)
+        self.largest = WholeNumber("Largest k", "How far to go", (2, MOST_SWEPT), self._go_up_to)
         self.largest.setFixedWidth(64)
-        self.arrange(self._grid, label("Up to", "muted"), self.largest)
+        self.arrange(self._grid, label("Up to", "tool"), self.largest)
         self.commands |= {"up": lambda: self._adopt(self._k + 1), "down": lambda: self._adopt(self._k - 1)}
 
     @classmethod
     def fits(cls, sight: Sight) -> bool:
         return super().fits(sight) and isinstance(sight, Moment) and has_k(sight.run.recipe)
 
+    def _go_up_to(self, largest: int) -> None:
+        self.workspace.look(largest_k=largest)
+        self.begin()
+
+    def is_wanted(self, sweep: ClusterSweep) -> bool:
+        return len(sweep.values) == self.workspace.lens.largest_k
+
     def make(self, run: Run) -> ClusterSweep:
-        return ClusterSweep(run, range(1, self.largest.value() + 1))
+        return ClusterSweep(run, range(1, self.workspace.lens.largest_k + 1))
 
     @property
     def _k(self) -> int:
@@ -62,9 +68,10 @@ class ChooseKView(SweepingView[ClusterSweep]):
         return getattr(self.workspace.recipe.parameters, SWEPT, 1) if self.workspace.recipe else 1
 
     def _adopt(self, k: float) -> None:
-        self.workspace.set_reading(SWEPT, int(np.clip(round(k), 1, self.largest.value())))
+        self.workspace.set_reading(SWEPT, int(np.clip(round(k), 1, self.workspace.lens.largest_k)))
 
     def show_sweep(self, sweep: ClusterSweep | None) -> None:
+        self.largest.show_value(self.workspace.lens.largest_k)
         trials = list(sweep.trials) if sweep else []
         self.verdict.show_text(_verdict(sweep, self.run) if sweep and self.run and sweep.suggestion else "")
         own = [each for each in (BIC, COST) if trials and each[1](trials[0]) is not None]
@@ -79,7 +86,11 @@ class ChooseKView(SweepingView[ClusterSweep]):
             (name, value, suffix), (k, why) = measure, picks.get(measure, (None, ""))
             values = np.array([value(trial) for trial in trials], float)
             pins = [Pin(k, values[k - 1], f"{why}: k = {k}", "warning")] if k and k <= len(values) else []
-            bounds = 0.6, self.largest.value() + 0.4, *padded(values, 0.08, 0.4 if measure is SILHOUETTE else 0.08)
+            bounds = (
+                0.6,
+                self.workspace.lens.largest_k + 0.4,
+                *padded(values, 0.08, 0.4 if measure is SILHOUETTE else 0.08),
+            )
             line = Line(np.arange(1.0, len(values) + 1), values)
             chart.show_graph(Graph(Feature("k"), Feature(name), bounds, [line], pins, self._k, suffix=suffix))
 

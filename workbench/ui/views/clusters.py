@@ -95,7 +95,7 @@ class ClustersView(ScatterView[Clusters]):
         self.plot.show_centres(placed)
         advice = (
             ""
-            if picture.dots.problem.data.canvas
+            if picture.dots.problem.data.canvas or self.is_bare
             else "Try dragging a centre" + ", or a point" * can_move_points(picture.dots)
         )
         self.draw_dots(picture.dots, hint=picture.shift or placed.marks.caption or advice)

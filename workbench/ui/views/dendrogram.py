@@ -89,11 +89,14 @@ class DendrogramView(ScatterView[Hierarchy]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot, self.dendrogram = PairPlot(workspace), DendrogramPlot(workspace)
-        heights = Choice("Heights", "A square-root scale keeps the low merges visible", self.dendrogram.use_root_scale)
-        heights.offer([(True, "Root scale"), (False, "Linear scale")], True)
-        heights.setFixedWidth(122)
+        self.heights = Choice(
+            "Heights",
+            "A square-root scale keeps the low merges visible",
+            lambda root: workspace.look(is_root_scale=root),
+        )
+        self.heights.setFixedWidth(122)
         body = side_by_side((self.plot, 50), (self.dendrogram, 50))
-        self.arrange(self.plot, body, [self.dendrogram], heights, hint="Grey points are still alone")
+        self.arrange(self.plot, body, [self.dendrogram], self.heights, hint="Grey points are still alone")
         self.commands |= {"down": partial(self.dendrogram.move_cut, 1), "up": partial(self.dendrogram.move_cut, -1)}
 
     @staticmethod
@@ -110,12 +113,16 @@ class DendrogramView(ScatterView[Hierarchy]):
         dots = cluster_dots(moment, clusters, numbers)
         styles = cluster_styles(moment, clusters)
         branches = Branches(moment.problem, log, step.merged, step.cut, step.cut_parameter, step.is_merge, styles)
-        return Hierarchy(dots, branches, _pair(moment, dots.plane) if step.is_merge else None)
+        return Hierarchy(dots, branches, _pair(moment, dots.plane) if step.is_merge and not moment.is_asking else None)
 
     def draw(self, picture: Hierarchy) -> None:
         self.plot.pair = picture.pair
         self.draw_dots(picture.dots)
         self.dendrogram.show_branches(picture.branches)
+        is_root_scale = self.workspace.lens.is_root_scale
+        self.heights.offer([(True, "Root scale"), (False, "Linear scale")], is_root_scale)
+        if is_root_scale != self.dendrogram.up.is_root_scale:
+            self.dendrogram.use_root_scale(is_root_scale)
 
 
 def _pair(moment: Moment, plane: Plane) -> Pair:

@@ -18,6 +18,8 @@ from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace
 
+LOWEST_WITH_CURVE = 400  # pixels
+
 
 @dataclass(frozen=True, eq=False)
 class Descent:
@@ -28,6 +30,7 @@ class Descent:
 
 class DescentView(View[Descent]):
     title = "Descent"
+    main_part = 1
     offer = Descending
 
     def __init__(self, workspace: Workspace) -> None:
@@ -40,7 +43,7 @@ class DescentView(View[Descent]):
         self.legend, self.accuracies = Legend(), ScoreLine()
         self._right = side_by_side((self.contours, 66), (self.curve, 34))
         layout = column(
-            row(self.legend, label("Drag the start, S", "muted"), self.accuracies),
+            row(self.legend, label("Drag the start, S", "tool"), self.accuracies),
             body := side_by_side((self.plot, 50), (self._right, 50)),
             spacing=2,
         )
@@ -56,6 +59,7 @@ class DescentView(View[Descent]):
 
     def draw(self, picture: Descent) -> None:
         self.plot.setVisible(picture.fit is not None)
+        self.curve.setVisible(not picture.fit or self.height() >= LOWEST_WITH_CURVE)
         self._right.setOrientation(Qt.Orientation.Vertical if picture.fit else Qt.Orientation.Horizontal)
         self.legend.show_entries(picture.fit.dots.legend if picture.fit else ())
         self.accuracies.show_scores(picture.fit.scores if picture.fit else [])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -19,7 +19,7 @@ from workbench.ui.items.markers import DIMMED, HOLLOW, NOISE, STYLES, UNASSIGNED
 from workbench.ui.items.scatter import Dots, Scatter
 from workbench.ui.painting import Remark
 from workbench.ui.theme import SERIES
-from workbench.ui.views.view import View
+from workbench.ui.views.view import Framed, View
 from workbench.workspace.moment import Moment, Sight
 
 Picture = TypeVar("Picture")
@@ -31,7 +31,7 @@ def _distances_matter(moment: Moment) -> bool:
     return moment.run.recipe.method.takes is Takes.DISTANCES
 
 
-def _plane(moment: Moment, suggested: tuple[int, ...]) -> Plane:
+def plane_of(moment: Moment, suggested: tuple[int, ...]) -> Plane:
     problem, axes = moment.problem, moment.lens.axes
     names = [feature.name for feature in problem.features]
     shown = suggested
@@ -68,7 +68,7 @@ def _amounts_range(moment: Moment) -> tuple[float, float]:
 
 def class_dots(moment: Moment, suggested: tuple[int, ...] = ()) -> Dots:
     """Coloured by the target, with the test rows hollow. With no axes suggested, principal components are."""
-    problem, plane = moment.problem, _plane(moment, suggested)
+    problem, plane = moment.problem, plane_of(moment, suggested)
 
     def looks() -> tuple[Array, Looks | None]:
         both = np.append(answer_looks(moment, problem.train.y), answer_looks(moment, problem.test.y) | HOLLOW)
@@ -115,18 +115,13 @@ def cluster_dots(moment: Moment, clusters: Callable[[], Ints], numbers: tuple[in
     if moment.lens.colour_by_class and moment.problem.classes:
         return class_dots(moment)
     legend = tuple((f"{'Cluster ' * (not at)}{number + 1}", number % SERIES) for at, number in enumerate(numbers))
-    return _dots(moment, _plane(moment, ()), cluster_styles(moment, clusters), legend)
-
-
-class Zoomable(Protocol):
-    def fit(self) -> None: ...
-    def zoom(self, factor: float) -> None: ...
+    return _dots(moment, plane_of(moment, ()), cluster_styles(moment, clusters), legend)
 
 
 class ScatterView(View[Picture]):
     """A legend or a hint, and tools, above the picture; below it, with more than two features, the choice of axes."""
 
-    def arrange(self, scatter: Scatter, body: QWidget, zoomed: list[Zoomable], *tools: QWidget, hint: str = "") -> None:
+    def arrange(self, scatter: Scatter, body: QWidget, zoomed: list[Framed], *tools: QWidget, hint: str = "") -> None:
         self.scatter, self._zoomed = scatter, zoomed
         self.legend, self._hint = Legend(), hint
         self.colours = Choice("Colour by", "What the colours show", lambda by: self.workspace.look(colour_by_class=by))
@@ -134,7 +129,7 @@ class ScatterView(View[Picture]):
         self.note = Remark()
         self.across = Choice("Across", "What the level axis shows", partial(self._choose_axis, 0))
         self.up = Choice("Up", "What the upright axis shows", partial(self._choose_axis, 1))
-        footer = row(self.note, label("Axes", "muted"), self.across, self.up)
+        footer = row(self.note, label("Axes", "tool"), self.across, self.up)
         for stretch, widget in ((4, self.note), (2, self.across), (2, self.up)):
             footer.setStretchFactor(widget, stretch)
         self._footer = holder(footer)
@@ -159,9 +154,14 @@ class ScatterView(View[Picture]):
     def draw_dots(self, dots: Dots, note: str = "", hint: str = "", is_shown: bool = True) -> None:
         problem, plane, old = dots.problem, dots.plane, self.scatter.dots
         self.scatter.show_dots(dots)
-        self.legend.hint = hint or ("Drag over the canvas to paint" if problem.data.canvas else self._hint)
+        self.legend.hint = hint or (
+            "Drag over the canvas to paint" if problem.data.canvas and not self.is_bare else self._hint
+        )
         self.legend.show_entries(dots.legend)
         self.legend.update()
+        # Once there, it stays for the whole run, so that the picture does not jump.
+        stays = self.is_narrow or (old is not None and old.plane is plane and not self.legend.isHidden())
+        self.legend.setVisible(not self.is_bare or stays or bool(dots.legend or self.legend.hint))
         self.note.show_text(
             note
             or (

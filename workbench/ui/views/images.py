@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from workbench.core.arrays import Ints, Mask
 from workbench.core.dataset import Column, Dataset
 from workbench.ui.controls import Tick, column, row
-from workbench.ui.items.pictures import Greys, draw_image, picture
+from workbench.ui.items.pictures import Greys, draw_picture, picture
 from workbench.ui.items.tiles import Tiles
 from workbench.ui.painting import NO_PEN, Remark, draw_text, pen
 from workbench.ui.theme import colour, theme
@@ -46,7 +46,7 @@ class ImageGrid(Tiles):
         painter.setPen(pen(ink.accent, 3) if is_selected else NO_PEN)
         painter.setBrush(colour(ink.window))
         painter.drawRoundedRect(box, 6, 6)
-        draw_image(painter, QRectF(box.center().x() - 28, box.top() + 3, 56, 56), picture(album.greys.levels(shown)))
+        draw_picture(painter, QRectF(box.center().x() - 28, box.top() + 3, 56, 56), picture(album.greys.levels(shown)))
         label = album.labels.cell(shown) if album.labels else f"{shown + 1:,}"
         draw_text(painter, QRectF(box.left() + 2, box.bottom() - 19, box.width() - 4, 18), label, ink.text, bold=True)
 

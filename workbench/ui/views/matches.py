@@ -16,7 +16,8 @@ from workbench.ui.items.legend import Legend
 from workbench.ui.items.markers import INK
 from workbench.ui.items.pictures import Greys
 from workbench.ui.views.view import View, side_by_side
-from workbench.workspace.moment import Moment, Selection
+from workbench.workspace.lens import Selection
+from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace
 
 MATCHES_SHOWN = 4
@@ -38,7 +39,7 @@ class MatchesView(View[Matching]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.best, self.curve = BestMatches(), Curve(workspace.player.seek)
-        self.gallery, self._only_mistakes = PairGallery(workspace.player.seek), False
+        self.gallery = PairGallery(workspace.player.seek)
         self._picture: Matching | None = None
         self.all = Button("All pairs", "List every test image", partial(self._filter, False))
         self.mistakes = Button("Mistakes", "List only the wrongly labelled test images", partial(self._filter, True))
@@ -95,15 +96,16 @@ class MatchesView(View[Matching]):
         self._list(jump=picture.selection is not None and (not old or old.selection is not picture.selection))
 
     def _filter(self, only_mistakes: bool) -> None:
-        self._only_mistakes = only_mistakes
+        self.workspace.look(only_mistakes=only_mistakes)
         self._list(jump=True)
 
     def _list(self, jump: bool) -> None:
         """With `jump`, the player goes to the first pair listed unless it is on one."""
-        self.all.setChecked(not self._only_mistakes)
-        self.mistakes.setChecked(self._only_mistakes)
+        only_mistakes = self.workspace.lens.only_mistakes
+        self.all.setChecked(not only_mistakes)
+        self.mistakes.setChecked(only_mistakes)
         if picture := self._picture:
-            listed = np.flatnonzero(picture.chosen & picture.pairs.wrong if self._only_mistakes else picture.chosen)
+            listed = np.flatnonzero(picture.chosen & picture.pairs.wrong if only_mistakes else picture.chosen)
             self.gallery.show_pairs(picture.pairs, listed)
             if jump and len(listed) and picture.pairs.query not in listed:
                 self.workspace.player.seek(int(listed[0]))

@@ -22,9 +22,10 @@ from workbench.ui.items.sheet import Cell, Cells
 from workbench.ui.items.templates import Templates
 from workbench.ui.painting import draw_lines, draw_tag, pen
 from workbench.ui.theme import SERIES, colour, theme
-from workbench.ui.views.dots import slice_note
+from workbench.ui.views.dots import class_dots, slice_note
 from workbench.ui.views.fit import draw_curve, prediction_curve
 from workbench.ui.views.model import Beside, ModelView, Scene, scene_of
+from workbench.ui.views.scores import scores_of
 from workbench.workspace.moment import Moment
 
 MOST_SPOKES = 200
@@ -36,6 +37,8 @@ class NeighboursView(ModelView):
 
     @staticmethod
     def derive(moment: Moment) -> Scene:
+        if moment.is_asking:
+            return _unanswered(moment)
         step, problem, scene = moment.offer(Neighbourly), moment.problem, scene_of(moment)
         near, plane = step.neighbourhood(), scene.dots.plane
         if scene.raster and step.densities(problem.train.x[:1]) is not None:
@@ -52,6 +55,20 @@ class NeighboursView(ModelView):
         return replace(scene, overlay=partial(_draw, problem, plane, near, curve), query=query).with_panels(
             moment, makers
         )
+
+
+def _unanswered(moment: Moment) -> Scene:
+    """The next query alone: its neighbours and the regions would give the vote away."""
+    coming = replace(moment, index=moment.index + 1)
+    near, dots = coming.offer(Neighbourly).neighbourhood(), class_dots(moment)
+
+    def draw(painter: QPainter, frame: Frame) -> None:
+        draw_handle(painter, frame.pixels(dots.plane.project(near.point)), "?")
+
+    makers: dict[str, Callable[[], Beside]] = {"Vote": lambda: replace(_vote(moment.problem, near), rows=0)}
+    if moment.problem.is_of_whole_images:
+        makers = {"Images": partial(Templates.of, moment, near.point[None], [-1], ["query"]), **makers}
+    return Scene(dots, scores_of(moment), overlay=draw).with_panels(moment, makers)
 
 
 def _shaded(moment: Moment, scene: Scene) -> Raster | None:

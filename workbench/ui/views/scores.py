@@ -44,6 +44,7 @@ class ScoreLine(QLabel):
     def __init__(self) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setObjectName("scores")
         self.setProperty("role", "strong")
         self.setContentsMargins(0, 0, 6, 0)
 
@@ -116,7 +117,7 @@ class ScoresView(View[Scores]):
         self.detail.offer([(each, each) for each in DETAILS], self.workspace.lens.detail)
         self.detail.setVisible(bool(picture.problem.classes))
         for at, card in enumerate(self.cards):
-            card.setVisible(at < len(picture.scores))
+            card.setVisible(at == len(picture.scores) - 1 if self.is_narrow else at < len(picture.scores))
             if at < len(picture.scores):
                 card.heading.show_score(picture.problem, picture.scores[at])
                 card.show_body(picture.bodies[at])

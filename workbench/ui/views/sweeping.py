@@ -23,7 +23,7 @@ class SweepingView(View[Run], Generic[Kind]):
         super().__init__(workspace)
         self.run: Run | None = None
         self._drawn: object = None
-        self._begun_for: Run | None = None
+        self._begun_for: object = None
         self.use = Button("Use the suggestion", "Run with the suggested value", self._adopt_suggestion, role="strong")
         self.verdict = Remark()
         self._go_on = Button("Go on", "Try the remaining values", self.begin, role="link")
@@ -34,6 +34,10 @@ class SweepingView(View[Run], Generic[Kind]):
         self.setLayout(layout)
 
     def make(self, run: Run) -> Kind | None:
+        raise NotImplementedError
+
+    def is_wanted(self, sweep: Kind) -> bool:
+        """Whether it tries what the lens asks for."""
         raise NotImplementedError
 
     def show_sweep(self, sweep: Kind | None) -> None:
@@ -50,7 +54,8 @@ class SweepingView(View[Run], Generic[Kind]):
     @property
     def sweep(self) -> Kind | None:
         sweep: Any = self.workspace.sweep
-        return sweep if isinstance(sweep, self.kind) and self.run and sweep.serves(self.run.recipe) else None  # type: ignore[return-value]
+        is_ours = isinstance(sweep, self.kind) and self.run and sweep.serves(self.run.recipe)
+        return sweep if is_ours and self.is_wanted(sweep) else None
 
     def begin(self) -> None:
         if self.run and (sweep := self.make(self.run)):
@@ -62,8 +67,9 @@ class SweepingView(View[Run], Generic[Kind]):
 
     def animate(self, seconds: float) -> None:
         workspace = self.workspace
-        if not self.sweep and not workspace.progress and not workspace.out_of_date and self._begun_for is not self.run:
-            self._begun_for = self.run
+        wanted = self.run, workspace.lens.swept, workspace.lens.largest_k
+        if not self.sweep and not workspace.progress and not workspace.out_of_date and self._begun_for != wanted:
+            self._begun_for = wanted
             self.begin()
         sweep, is_running = self.sweep, workspace.crew.progress("sweep") is not None
         if self._drawn != (state := (sweep, sweep and len(sweep.trials), is_running, self.run, workspace.recipe)):

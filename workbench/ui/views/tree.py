@@ -1,7 +1,7 @@
 """The tree, beside the space that it cuts up, its rival tests, its errors, or one row's way through it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -94,6 +94,7 @@ class TreeView(ScatterView[Cutting]):
         elif panel == RIVALS:
             merging = None if moment.probe else step.merging()
             beside = merge_table(problem, merging) if merging else ranking(questioned(moment), None)
+            beside = replace(beside, rows=0) if moment.is_asking else beside
         return Cutting(dots, _growth(moment, lit), panel, beside, note, scores_of(moment))
 
     def draw(self, picture: Cutting) -> None:
@@ -137,6 +138,12 @@ def _laid_out(moment: Moment) -> tuple[Tree, TreeLayout]:
     return tree, lay_out(tree)
 
 
+def _focus(moment: Moment) -> int | None:
+    """While the next split is being guessed, its node."""
+    step = moment.run.steps[moment.index + moment.is_asking]
+    return step.focus if isinstance(step, Growing) else None
+
+
 def _growth(moment: Moment, lit_rows: Array | None) -> Growth:
     step = moment.offer(Growing)
     key = "layout", step.is_pruning and moment.index, moment.lens.folded
@@ -147,7 +154,7 @@ def _growth(moment: Moment, lit_rows: Array | None) -> Growth:
     chosen = tree.node_of(moment.probe.node) if moment.probe else None
     return Growth(
         moment.problem, step, moment.index, tree, layout, answer_looks(moment, tree.answers),
-        exists | is_pruned, is_leaf, is_pruned, is_lit, tree.node_of(step.focus), chosen,
+        exists | is_pruned, is_leaf, is_pruned, is_lit, tree.node_of(_focus(moment)), chosen,
     )  # fmt: skip
 
 
@@ -160,7 +167,7 @@ def _visited(tree: Tree, x: Array) -> Mask:
 
 def _patches(moment: Moment, dots: Dots) -> tuple[Patches | None, str]:
     step, (held, note) = moment.offer(Growing), slice_note(moment, dots.plane)
-    tree, focus = step.tree, step.tree.node_of(step.focus)
+    tree, focus = step.tree, step.tree.node_of(_focus(moment))
     if not (rectangles := cut_regions(tree, dots.plane, held)):
         return None, ""
     nodes, answers = rectangles.nodes, tree.answers[rectangles.nodes]

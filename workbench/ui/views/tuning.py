@@ -1,6 +1,8 @@
 """One parameter against the training and the validation score."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
@@ -9,6 +11,7 @@ from workbench.core.arrays import Floats
 from workbench.core.charts import Graph, Line, Pin, padded
 from workbench.core.errors import Refusal
 from workbench.core.offers.general import Predicting
+from workbench.core.parameters import Parameters
 from workbench.core.problem import Feature
 from workbench.core.wording import brief, percent
 from workbench.ui.controls import Choice, column, described, label
@@ -16,7 +19,7 @@ from workbench.ui.items.chart import Chart
 from workbench.ui.views.sweeping import SweepingView
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.run import Run
-from workbench.workspace.score_sweep import ScoreSweep, is_geometric, numeric_ranges
+from workbench.workspace.score_sweep import ScoreSweep, is_geometric, numeric_ranges, spread_over
 from workbench.workspace.trouble import Trouble
 from workbench.workspace.workspace import Workspace
 
@@ -27,48 +30,66 @@ class TuningView(SweepingView[ScoreSweep]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._name = ""
         self.parameter = Choice("Swept", "The parameter to try values of", self._choose)
         self.parameter.setFixedWidth(140)
         self.ends = [described(QLineEdit(), name, "The range of values to try") for name in ("From", "To")]
         for box in self.ends:
             box.setFixedWidth(66)
-            box.editingFinished.connect(lambda box=box: self.begin() if box.isModified() else None)
+            box.editingFinished.connect(partial(self._type_range, box))
+            box.setProperty("role", "tool")
             box.returnPressed.connect(box.clearFocus)
         self.chart = Chart(
             "Scores by value", "Click to use a value. The band is the deviation of the folds", self._adopt
         )
-        self.arrange(column(self.chart), self.parameter, self.ends[0], label("to", "muted"), self.ends[1])
+        self.arrange(column(self.chart), self.parameter, self.ends[0], label("to", "tool"), self.ends[1])
 
     @classmethod
     def fits(cls, sight: Sight) -> bool:
         return super().fits(sight) and isinstance(sight, Moment) and bool(numeric_ranges(sight.parameters))
 
     def _choose(self, name: str) -> None:
-        self._offer(name)
+        self.workspace.look(swept=(name, *self._usual_ends(name)))
         self.begin()
 
-    def _offer(self, name: str) -> None:
+    def _type_range(self, box: QLineEdit) -> None:
+        if box.isModified():
+            self.workspace.look(swept=(self._wanted[0], *(end.text() for end in self.ends)))
+            self.begin()
+
+    def _usual_ends(self, name: str) -> tuple[str, str]:
         assert self.run
-        parameters = self.run.recipe.parameters
-        ranges = numeric_ranges(parameters)
-        name = name if name in ranges else next(iter(ranges))
-        self.parameter.offer([(each, parameters.settings()[each].label) for each in ranges], name)
-        if name != self._name:
-            self._name = name
-            for box, end in zip(self.ends, ranges[name], strict=True):
-                box.setText(f"{end:g}")
+        low, high = numeric_ranges(self.run.recipe.parameters)[name]
+        return f"{low:g}", f"{high:g}"
+
+    @property
+    def _wanted(self) -> tuple[str, str, str]:
+        assert self.run
+        swept, ranges = self.workspace.lens.swept, numeric_ranges(self.run.recipe.parameters)
+        return swept if swept and swept[0] in ranges else (first := next(iter(ranges)), *self._usual_ends(first))
+
+    def _values(self) -> list[float]:
+        assert self.run
+        name, *ends = self._wanted
+        return spread_over(self.run.recipe.parameters, name, *(end.replace(",", ".") for end in ends))
+
+    def is_wanted(self, sweep: ScoreSweep) -> bool:
+        with suppress(Refusal):
+            return sweep.name == self._wanted[0] and sweep.values == self._values()
+        return True  # the last good range stays while the typed one is refused
 
     def make(self, run: Run) -> ScoreSweep | None:
-        self._offer(self._name)
         try:
-            return ScoreSweep(run.recipe, self._name, *(box.text().replace(",", ".") for box in self.ends))
+            return ScoreSweep(run.recipe, self._wanted[0], (values := self._values())[0], values[-1])
         except Refusal as refusal:
             self.workspace.complain(Trouble("model", str(refusal)))
             return None
-        finally:
-            for box in self.ends:
-                box.setModified(False)
+
+    def _show_range(self, parameters: Parameters) -> None:
+        name, *ends = self._wanted
+        self.parameter.offer([(each, parameters.settings()[each].label) for each in numeric_ranges(parameters)], name)
+        for box, end in zip(self.ends, ends, strict=True):
+            if not (box.hasFocus() and box.isModified()):
+                box.setText(end)
 
     def _adopt(self, place: float) -> None:
         if sweep := self.sweep:
@@ -79,6 +100,8 @@ class TuningView(SweepingView[ScoreSweep]):
     def show_sweep(self, sweep: ScoreSweep | None) -> None:
         self.chart.setVisible(sweep is not None)
         self.verdict.show_text("Best in folds of the training rows" * bool(sweep and sweep.trials))
+        if self.run:
+            self._show_range(self.run.recipe.parameters)
         if sweep and self.run:
             self.chart.show_graph(_graph(sweep, getattr(self.run.recipe.parameters, sweep.name)))
 

@@ -23,7 +23,8 @@ from workbench.ui.items.thresholds import BARS_SHARE, Scanned, ThresholdChart
 from workbench.ui.painting import Remark
 from workbench.ui.views.rankings import Questioned, merge_table, questioned, ranking, tally_table
 from workbench.ui.views.view import View, side_by_side
-from workbench.workspace.moment import Moment, Probe
+from workbench.workspace.lens import Probe
+from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace
 
 MOST_NODES_LISTED, MOST_THRESHOLDS, BARS = 63, 1500, 30
@@ -48,7 +49,10 @@ class WhyView(View[Reasons]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.reasons: Reasons | None = None
-        self.node, self.fate = Choice("Node", "Which node to question. Or click one in the tree", self._ask), Remark()
+        self.node, self.fate = (
+            Choice("Node", "Which node to question. Or click one in the tree", self._ask, "content"),
+            Remark(),
+        )
         self.ranking = Sheet("Candidates", "Click one, or use Up and Down, to see it worked out", self._examine)
         self.thresholds, self.branches = ThresholdChart(self._try), Sheet("Branches", "The rows in each branch")
         self._pictures = QStackedWidget()

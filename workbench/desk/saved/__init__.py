@@ -1,0 +1,1 @@
+"""The .workbench file. docs/workspace-format.md describes it."""

@@ -1,0 +1,1 @@
+"""Slides, questions and the projector."""

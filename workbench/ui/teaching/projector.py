@@ -1,0 +1,110 @@
+"""A stage of its own, enlarged to fill a display."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QResizeEvent, QTransform
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView
+
+from workbench.desk.desk import Desk
+from workbench.ui.panes.stage import Stage, Venue
+
+SLIDE_WIDTH, SLIDE_HEIGHT = 960, 540  # what a display of any size shows, in the window's pixels
+SIZES = (0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
+SPOTLIGHT_RADIUS = 90
+POINTER_SECONDS = 3.0
+# These belong to the presenter even while a control has the focus.
+_REMOTE_KEYS = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_F5, Qt.Key.Key_Escape
+
+
+class Projector(QGraphicsView):
+    """Qt cannot change a window's scale while it runs, so the stage is drawn through a scaled scene."""
+
+    closed = Signal()
+
+    def __init__(self, desk: Desk, take_key: Callable[[QKeyEvent], bool], size: float) -> None:
+        super().__init__()
+        self._take_key, self.type_size = take_key, size if size in SIZES else 1.0
+        self.is_blank = self.has_spotlight = False
+        self._pointer, self._still_for = QPointF(SLIDE_WIDTH / 2, SLIDE_HEIGHT / 2), 0.0
+        self.stage = Stage(desk, Venue.PROJECTOR)
+        self.setScene(QGraphicsScene(self))
+        self._proxy = self.scene().addWidget(self.stage)
+        self.setAccessibleName("Projector")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setMouseTracking(True)
+
+    def tick(self, seconds: float) -> None:
+        self.stage.tick(seconds)
+        self._fit()
+        if self._still_for < POINTER_SECONDS <= self._still_for + seconds:
+            self.viewport().setCursor(Qt.CursorShape.BlankCursor)
+        self._still_for += seconds
+
+    def change_size(self, by: int) -> None:
+        self.type_size = SIZES[max(0, min(SIZES.index(self.type_size) + by, len(SIZES) - 1))]
+
+    def blank(self) -> None:
+        self.is_blank = not self.is_blank
+        self.viewport().update()
+
+    def toggle_spotlight(self) -> None:
+        self.has_spotlight = not self.has_spotlight
+        self.viewport().update()
+
+    def _fit(self) -> None:
+        """No larger than lets all of the stage fit."""
+        width, height, least = self.width(), self.height(), self.stage.minimumSizeHint()
+        scale = self.type_size * math.sqrt(width * height / (SLIDE_WIDTH * SLIDE_HEIGHT))
+        scale = min(scale, width / least.width(), height / least.height())
+        whole = QRectF(0, 0, math.ceil(width / scale - 1e-6), math.ceil(height / scale - 1e-6))
+        if scale != self.transform().m11() or whole != self._proxy.geometry():
+            self.setTransform(QTransform.fromScale(scale, scale))
+            self.stage.setFixedSize(whole.size().toSize())
+            self._proxy.setGeometry(whole)
+            self.setSceneRect(0, 0, width / scale, height / scale)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
+        if self.is_blank:
+            painter.fillRect(exposed, Qt.GlobalColor.black)
+        elif self.has_spotlight:
+            shade = QPainterPath()
+            shade.addRect(self.sceneRect().adjusted(-2, -2, 2, 2))
+            shade.addEllipse(self._pointer, SPOTLIGHT_RADIUS, SPOTLIGHT_RADIUS)
+            painter.fillPath(shade, QColor(0, 0, 0, 150))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._still_for >= POINTER_SECONDS:
+            self.viewport().unsetCursor()
+        self._pointer, self._still_for = self.mapToScene(event.position().toPoint()), 0.0
+        if self.has_spotlight:
+            self.viewport().update()
+        super().mouseMoveEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.blank() if self.is_blank else super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.is_blank:
+            if event.text() or event.key() in _REMOTE_KEYS:
+                self.blank()  # and nothing else, so that the room sees what it saw before
+            return
+        event.ignore()
+        if event.key() not in _REMOTE_KEYS and self.stage.focusWidget():
+            QApplication.sendEvent(self.scene(), event)
+        if not event.isAccepted():
+            self._take_key(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.stage.shut_down()
+        self.closed.emit()
+        self.deleteLater()

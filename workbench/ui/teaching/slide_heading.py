@@ -1,0 +1,112 @@
+"""A slide's title, its one or two controls, and its caption."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.desk.desk import Desk
+from workbench.desk.snapshot import Slide
+from workbench.ui.controls import Choice, clear, column, holder, label, row
+from workbench.ui.painting import LEFT, Drawing, draw_text, draw_wrapped
+from workbench.ui.panes.parameter_form import Control, control_for
+from workbench.ui.panes.preparation_form import SCALES
+from workbench.ui.theme import font, theme
+from workbench.workspace.workspace import Workspace
+
+TITLE_TYPE, CAPTION_TYPE, WINDOW_CAPTION_TYPE = 25, 18, 15
+MOST_CAPTION_LINES = 4
+SCALE = "scale"
+
+
+def controls_on_offer(workspace: Workspace) -> dict[str, str]:
+    """Their labels, by name."""
+    settings = workspace.recipe.parameters.settings() if workspace.recipe else {}
+    return {name: setting.label for name, setting in settings.items()} | {SCALE: "Scaling"}
+
+
+class Title(Drawing):
+    text = ""
+
+    def draw(self, painter: QPainter) -> None:
+        draw_text(painter, QRectF(self.rect()), self.text, theme().text, TITLE_TYPE, True, LEFT)
+
+
+class Caption(Drawing):
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.text, self._size = "", size
+
+    def show_text(self, text: str) -> None:
+        self.text, metrics = text, QFontMetricsF(font(self._size))
+        needed = metrics.boundingRect(QRectF(0, 0, self.width(), 0), Qt.TextFlag.TextWordWrap, text[:1000]).height()
+        lines = min(max(1, round(needed / metrics.lineSpacing())), MOST_CAPTION_LINES) * bool(text)
+        self.setFixedHeight(round(lines * (metrics.lineSpacing() + 1)))
+        self.setAccessibleName(text)
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_text(self.text)
+
+    def tip_at(self, place: QPointF) -> str:
+        return self.text
+
+    def draw(self, painter: QPainter) -> None:
+        draw_wrapped(painter, QRectF(self.rect()), self.text, self._size, Qt.AlignmentFlag.AlignTop)
+
+
+class SlideHeading(QWidget):
+    def __init__(self, desk: Desk, has_title: bool, has_controls: bool) -> None:
+        super().__init__()
+        self._deck, self._workspace, self._has_controls = desk.deck, desk.workspace, has_controls
+        self.title, self.caption = Title(), Caption(CAPTION_TYPE if has_title else WINDOW_CAPTION_TYPE)
+        self.title.setFixedHeight(34)
+        self.place, self._tools = label("", "muted"), row(spacing=14)
+        self._controls: dict[str, Control] = {}
+        self._slide: Slide | None = None
+        self._shown: object = None
+        top = row(self.title, self._tools, self.place, spacing=14)
+        top.setStretchFactor(self.title, 1)
+        self.setLayout(column(above := holder(top), self.caption, spacing=2))
+        above.setVisible(has_title)
+        self.setContentsMargins(0, 0 if has_title else 6, 0, 0)
+
+    def tick(self) -> None:
+        deck, recipe, slide = self._deck, self._workspace.recipe, self._deck.showing
+        if not slide or not recipe:
+            return
+        if slide is not self._slide:
+            self._slide, self._shown, self.title.text = slide, None, slide.title
+            self.title.setAccessibleName(slide.title)
+            self.title.update()
+            self._make_controls(slide)
+        if self._has_controls:
+            player = self._workspace.player
+            step = f"step {player.index + 1:,} of {player.count:,}   " * slide.moves
+            self.place.setText(f"{step}{deck.at + 1} / {len(deck.slides)}")
+        if (caption := deck.caption()) != self.caption.text:
+            self.caption.show_text(caption)
+        if recipe is not self._shown:
+            self._shown = recipe
+            for control in self._controls.values():
+                control.show(recipe.parameters, recipe.outline)
+
+    def _make_controls(self, slide: Slide) -> None:
+        clear(self._tools)
+        names, self._controls = controls_on_offer(self._workspace), {}
+        for name in (name for name in slide.controls if name in names and self._has_controls):
+            control = self._controls[name] = self._scaling() if name == SCALE else self._parameter(slide, name)
+            for wide in control.widgets if len(control.widgets) > 1 else ():
+                wide.setFixedWidth(96 if wide is control.widgets[1] else 72)
+            if isinstance(choice := control.widgets[0], Choice):
+                choice.setFixedWidth(156)
+            self._tools.addWidget(holder(row(label(names[name], "strong"), *control.widgets[::-1])))
+
+    def _scaling(self) -> Control:
+        choice = Choice("Scaling", "Of each column", lambda scale: self._workspace.prepare(scale=scale))
+        workspace = self._workspace
+        return Control(
+            (choice,), lambda *_: choice.offer(SCALES, workspace.recipe and workspace.recipe.preparation.scale)
+        )
+
+    def _parameter(self, slide: Slide, name: str) -> Control:
+        return control_for(slide.snapshot.work.recipe.parameters, name, self._workspace.set_parameters)
