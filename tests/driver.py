@@ -5,11 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QSpinBox, QWidget
 
 from workbench.core.reading import ReadOptions
 from workbench.desk.desk import Desk
 from workbench.ui.items.plot import Plot
+from workbench.ui.teaching.slide_editor import SlideEditor
 from workbench.ui.window import Window
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -85,8 +86,10 @@ class Driver:
             wait_until(lambda: self.stage.is_finished)
 
     def control(self, name, kind=QWidget):
+        within = QApplication.activeModalWidget() or (self.stage if self.projector else self.window)
+
         def visible():
-            return [w for w in self.window.findChildren(kind) if w.accessibleName() == name and w.isVisible()]
+            return [w for w in within.findChildren(kind) if w.accessibleName() == name and w.isVisible()]
 
         wait_until(visible, 5)
         (found,) = visible()
@@ -154,6 +157,52 @@ class Driver:
     def open(self, source):
         self.workspace.open(source)
         self.settle()
+
+    def open_lesson(self, lesson, slide=0):
+        self.desk.open(lesson)
+        self.settle()
+        self.desk.deck.go(slide)
+        self.settle()
+
+    def present(self, size=(1280, 720)):
+        """As on a display of that size."""
+        self.press(Qt.Key.Key_F5, settle=False)
+        self.projector.showNormal()
+        self.projector.resize(*size)
+        self.activate()
+        self.settle()
+
+    def dialog(self, kind):
+        wait_until(lambda: isinstance(QApplication.activeModalWidget(), kind), 5)
+        return QApplication.activeModalWidget()
+
+    def name_the_file(self, path, settle=True):
+        """In the dialog that has just been asked for."""
+        box = self.dialog(QFileDialog).findChild(QLineEdit)
+        box.setText(str(path))
+        QTest.keyClick(box, Qt.Key.Key_Return)
+        if settle:
+            self.activate()
+            self.settle()
+
+    def menu(self, text, settle=True):
+        (item,) = (item for action, item in self.window.menus.items if action.text.replace("&", "") == text)
+        item.trigger()
+        if settle:
+            self.settle()
+
+    def set_k(self, k):
+        self.type_into(self.control("Clusters, k", QSpinBox), str(k))
+
+    def add_slide(self, title, caption="", steps=0):
+        self.press(Qt.Key.Key_M, Qt.KeyboardModifier.ControlModifier, settle=False)
+        editor = self.dialog(SlideEditor)
+        self.activate()
+        QTest.keyClicks(editor.title, title)
+        QTest.keyClicks(editor.caption, caption)
+        editor.steps.setValue(steps)
+        self.click("Add the slide")
+        self.activate()
 
     def close(self):
         self.window.close_anyway()

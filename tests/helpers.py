@@ -1,8 +1,11 @@
 """Ways for tests and benchmarks to make data and to run recipes."""
 
+import json
+import time
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 
@@ -100,3 +103,25 @@ def cells(data):
 
 def kinds(data):
     return [column.kind for column in data.columns]
+
+
+def rewritten(workspace, folder, change=None, members=None):
+    """A copy of a workspace file, with its index changed in place or other members replaced."""
+    with ZipFile(workspace) as old, ZipFile(copy := folder / "changed.workbench", "w") as new:
+        index = json.loads(old.read("workspace.json"))
+        if change:
+            change(index)
+        contents = {name: old.read(name) for name in old.namelist()} | {"workspace.json": json.dumps(index)}
+        for name, content in (contents | (members or {})).items():
+            new.writestr(name, content)
+    return copy
+
+
+def settled(desk):
+    """A desk without a window, once its jobs have ended."""
+    desk.poll(0)
+    while any(side.progress or side.crew.progress("outcome") for side in (desk.workspace, desk.comparison.pinned)):
+        time.sleep(0.001)
+        desk.poll(0)
+    desk.poll(0)
+    return desk

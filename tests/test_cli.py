@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 import sys
 
@@ -80,7 +81,7 @@ def test_names_and_values_may_be_typed_in_any_case(workbench):
     [
         ("run kmeans nothing.csv", "nothing.csv cannot be opened"),
         ("describe pengiuns", "The samples are penguins"),
-        ("run svm iris", "invalid choice"),
+        ("run svm iris", "no method “svm”"),
         ("run kmeans iris --set k=0", "k must be a whole number from 1"),
         ("run kmeans iris --set k=2.5", "k must be a whole number"),
         ("run kmeans iris --set tolerance=nan", "tolerance must be a number"),
@@ -190,3 +191,38 @@ def test_sweeps_and_a_tree_for_graphviz(workbench, tmp_path):
         4,
     )
     assert (tmp_path / "tree.dot").read_text("utf-8").count("->") == result["model"]["nodes"] - 1
+
+
+def test_a_saved_workspace_runs_to_the_same_result(workbench, tmp_path):
+    first = workbench("run cart iris.csv --set max_depth=2 --step 2 --view why --save", tmp_path / "tree.workbench")
+    again = workbench("run", tmp_path / "tree.workbench", "--scores", tmp_path / "scores.csv")
+    assert first | {"seconds": 0} == again | {"seconds": 0}
+    assert f"train_accuracy,{first['metrics']['train_accuracy']}" in (tmp_path / "scores.csv").read_text(encoding="utf-8")
+    assert "--seed does not apply" in workbench("run", tmp_path / "tree.workbench", "--seed", 1)
+
+
+def test_a_figure_needs_no_display(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
+    command = [sys.executable, "-m", "workbench", "run", "neighbours", "--slide", "6", "--figure", tmp_path / "a.svg"]
+    ended = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert (ended.returncode, ended.stderr, json.loads(ended.stdout)["method"]) == (0, "", "knn")
+    assert "80.8%" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--figure a.jpg", "must end in .png"),
+        ("--figure a.png --view tree", "no view “tree”. Use clusters, choose-k"),
+        ("--figure a.png --step 0", "counted from 1"),
+        ("--figure a.png --step 99", "this run has 17 steps"),
+        ("--figure a.png --step all", "A GIF shows all steps"),
+        ("--figure nowhere/a.png", "a.png cannot be written"),
+        ("--save a.csv", "must end in .workbench"),
+        ("--view table", "are for --figure"),
+    ],
+)
+def test_a_figure_that_cannot_be_made_is_refused(workbench, qapp, tmp_path, monkeypatch, options, cause):
+    monkeypatch.chdir(tmp_path)
+    assert cause in workbench(f"run kmeans penguins {options}")
+    assert not list(tmp_path.iterdir())

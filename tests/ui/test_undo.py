@@ -81,7 +81,7 @@ def test_the_list_of_earlier_runs_brings_one_back(app):
     app.choose("Data", "Stopping cars")
     (menu,) = (each for each in app.window.findChildren(QMenu) if each.title() == "Ear&lier runs")
     menu.aboutToShow.emit()
-    assert menu.actions()[0].text() == "k-means on Penguins; Clusters, k 5"
+    assert menu.actions()[0].text() == "k-means on Penguins; Clusters, k: 5"
     menu.actions()[0].trigger()
     app.settle()
     assert (app.workspace.run.recipe.data.name, app.workspace.run.recipe.parameters.k) == ("Penguins", 5)

@@ -15,6 +15,7 @@ class Menus:
         self._bar = bar
         self._menus: dict[str, QMenu] = {}
         self.items: list[tuple[Action, QAction]] = []
+        self.shortcuts: list[QAction] = []  # those with Ctrl, which work wherever the focus is
         self._by_plain_key: dict[int, Action] = {}
         for action in actions:
             menu = self._menu(action.menu)
@@ -29,6 +30,8 @@ class Menus:
                 # A plain key goes first to the focused control, so that Space can still tick a box.
                 item.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
                 self._by_plain_key |= {int(_first_key(key).key()): action for key in keys}
+            elif keys:
+                self.shortcuts.append(item)
             self.items.append((action, item))
 
     def _menu(self, path: str) -> QMenu:

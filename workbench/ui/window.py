@@ -117,7 +117,7 @@ class Window(QMainWindow):
         return self.presenter.projector.stage if self.presenter.projector else self.stage
 
     def present(self) -> None:
-        self.presenter.start(self.menus.take_key, [item for _, item in self.menus.items])
+        self.presenter.start(self.menus.take_key, self.menus.shortcuts)
 
     def toggle_dark(self) -> None:
         apply_theme(theme_for(not theme().is_dark, self.presenter.projector is not None))

@@ -39,7 +39,9 @@ def final_step(run: Run) -> Step:
     return run.steps[-1].read(run.recipe.parameters)
 
 
-def summarise(run: Run, step: Step) -> dict[str, Any]:
+def summarise(run: Run, step: Step | None = None) -> dict[str, Any]:
+    """The step is the last one, as it is being read."""
+    step = step or final_step(run)
     report = step.report()
     metrics, more = dict(report.metrics), {}
     if isinstance(step, Predicting):

@@ -207,6 +207,7 @@ class Workspace:
 
     def choose_method(self, method: Method) -> None:
         if self.recipe and method is not self.recipe.method:
+            self._parameters[self.recipe.method] = self.recipe.parameters
             self._adopt(self.recipe.with_method(method, self._parameters[method]), "model", None)
 
     def set_seed(self, seed: int) -> None:
@@ -307,7 +308,8 @@ class Workspace:
         preferred = (self.recipe.method, *others) if self.recipe else others
         method = next((method for method in preferred if suits(method, data)), preferred[0])
         self.lens = Lens()
-        self._parameters = {each: chosen.for_other_data() for each, chosen in self._parameters.items()}
+        in_use = self._parameters | ({self.recipe.method: self.recipe.parameters} if self.recipe else {})
+        self._parameters = {each: chosen.for_other_data() for each, chosen in in_use.items()}
         self._adopt(replace(Recipe.default(data, method), parameters=self._parameters[method]), "model", start_at)
 
     def _change(self, recipe: Recipe, pane: Pane) -> None:
@@ -326,7 +328,7 @@ class Workspace:
             self.sweep = None
         if self.recipe:
             self.lens = _carried_over(self.lens, self.recipe, recipe)
-        self._parameters[recipe.method], self._changed_in = recipe.parameters, pane
+        self._changed_in = pane
         self.trouble, self.remark = None, ""
         return recipe
 

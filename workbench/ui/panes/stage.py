@@ -163,7 +163,7 @@ class Stage(QFrame):
             _show(side.picture.words, has_words)
         _show(self.heading, slide is not None)
         _show(self._top, has_tools)
-        _show(self.activity.bar, self._venue is not Venue.PAPER)
+        _show(self.activity.bar, self._venue is not Venue.PAPER or slide is not None)
         _show(self.transport, has_tools and not is_apart)
         _show(self._comparing, is_paired and has_tools)
         _show(self.trouble, self._venue is Venue.PROJECTOR and workspace.trouble is not None)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QToolButton
 from workbench.desk.lessons import LESSONS, Lesson
 from workbench.ui.controls import Button, column, described, label, row
 
-THUMBNAIL = QSize(272, 153)
+THUMBNAIL = QSize(280, 140)
 HINT = (
     "F5 presents a lesson; Page Down and Page Up go through it.\n\n"
     "For a lesson of your own, add any picture as a slide with Ctrl+M, and save the workspace."

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from workbench.ui.controls import described
 from workbench.ui.items.question import LETTERS, Question
 from workbench.ui.painting import Drawing, draw_text, pen, text_width
-from workbench.ui.theme import LARGE, colour, theme
+from workbench.ui.theme import BODY, LARGE, colour, theme
 
 GAP, HEIGHT = 10, 34
 
@@ -36,8 +36,14 @@ class Options(Drawing):
         options = self.question.options if self.question else ()
         return [f"{letter}  {text}".strip() for letter, text in zip(LETTERS, options, strict=False)]
 
+    @property
+    def _labels(self) -> list[str]:
+        """Options that are marked in the picture need only their letters, where their words would be cut short."""
+        is_tight = sum(text_width(text, BODY, True) + 28 for text in self._texts) > self.width()
+        return [text[0] for text in self._texts] if is_tight and self.question and self.question.places else self._texts
+
     def boxes(self) -> list[QRectF]:
-        widths = [max(64, text_width(text, LARGE, True) + 28) for text in self._texts]
+        widths = [max(64, text_width(text, LARGE, True) + 28) for text in self._labels]
         shrink = min(1, (self.width() - GAP * len(widths)) / max(1, sum(widths)))
         left, boxes = (self.width() - shrink * sum(widths) - GAP * (len(widths) - 1)) / 2, []
         for width in widths:
@@ -46,7 +52,7 @@ class Options(Drawing):
         return boxes
 
     def draw(self, painter: QPainter) -> None:
-        for at, (box, text) in enumerate(zip(self.boxes(), self._texts, strict=True)):
+        for at, (box, text) in enumerate(zip(self.boxes(), self._labels, strict=True)):
             assert self.question
             fill, ink = self.question.inks(at)
             painter.setPen(pen(ink if fill == theme().surface else fill, 1.5))
