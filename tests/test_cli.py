@@ -197,7 +197,9 @@ def test_a_saved_workspace_runs_to_the_same_result(workbench, tmp_path):
     first = workbench("run cart iris.csv --set max_depth=2 --step 2 --view why --save", tmp_path / "tree.workbench")
     again = workbench("run", tmp_path / "tree.workbench", "--scores", tmp_path / "scores.csv")
     assert first | {"seconds": 0} == again | {"seconds": 0}
-    assert f"train_accuracy,{first['metrics']['train_accuracy']}" in (tmp_path / "scores.csv").read_text(encoding="utf-8")
+    assert f"train_accuracy,{first['metrics']['train_accuracy']}" in (tmp_path / "scores.csv").read_text(
+        encoding="utf-8"
+    )
     assert "--seed does not apply" in workbench("run", tmp_path / "tree.workbench", "--seed", 1)
 
 

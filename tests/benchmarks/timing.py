@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
@@ -31,3 +32,7 @@ def row(ours, peer, theirs, target):
         f"{theirs / ours:#.2g}×".replace(".×", "×"),
         f"{target}×" if target else "",
     )
+
+
+def resident_mebibytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20

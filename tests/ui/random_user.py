@@ -1,26 +1,40 @@
 """A seeded user who clicks, drags and types without waiting for anything."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QComboBox, QSlider, QSpinBox
 
 from tests.driver import wait
+from workbench.desk.lessons import LESSONS
 from workbench.ui.painting import Drawing
+from workbench.workspace.moment import Moment
 
 Key = Qt.Key
 KEYS = (Key.Key_Space, Key.Key_Right, Key.Key_Left, Key.Key_Home, Key.Key_End, Key.Key_Escape, Key.Key_A, Key.Key_C,
-        Key.Key_Delete, Key.Key_Plus, Key.Key_Minus, Key.Key_Up, Key.Key_Down, Key.Key_S, Key.Key_F)  # fmt: skip
-OPEN_DIALOGS = ("Open a file", "Change how it is read", "Reading options", "A second file…")
+        Key.Key_Delete, Key.Key_Plus, Key.Key_Minus, Key.Key_Up, Key.Key_Down, Key.Key_S, Key.Key_F,
+        Key.Key_Q, Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp, Key.Key_B, Key.Key_L)  # fmt: skip
+OPEN_DIALOGS = (
+    "Open a file",
+    "Change how it is read",
+    "Reading options",
+    "A second file…",
+    "Add a slide",
+    "Edit the slide",
+)
 
 
-def act_at_random(app, actions, seed, avoided=()):
+def act_at_random(app, actions, seed, folder, avoided=()):
     random = np.random.default_rng(seed)
 
     def any_of(options):
         return options[random.integers(len(options))] if len(options) else None
 
-    def control(*kinds, within=app.window):
+    def control(*kinds, within=None):
+        within = within or (app.stage if app.projector else app.window)
         found = [w for kind in kinds for w in within.findChildren(kind) if w.isVisible() and w.isEnabled()]
         return any_of([w for w in found if w.accessibleName() and w.accessibleName() not in OPEN_DIALOGS])
 
@@ -28,7 +42,8 @@ def act_at_random(app, actions, seed, avoided=()):
         return QPointF(random.uniform(0, widget.width()), random.uniform(0, widget.height()))
 
     def choose():
-        choice = control(QComboBox)
+        if not (choice := control(QComboBox)):
+            return
         at = int(random.integers(max(1, choice.count())))
         if choice.model().flags(choice.model().index(at, 0)) and choice.itemText(at) not in (*OPEN_DIALOGS, *avoided):
             choice.setCurrentIndex(at)
@@ -39,7 +54,8 @@ def act_at_random(app, actions, seed, avoided=()):
             box.setValue(int(random.integers(14)))
 
     def click():
-        widget = control(QAbstractButton, QSlider, Drawing, QAbstractScrollArea)
+        if not (widget := control(QAbstractButton, QSlider, Drawing, QAbstractScrollArea)):
+            return
         button = Qt.MouseButton.RightButton if random.random() < 0.1 else Qt.MouseButton.LeftButton
         app.click(widget, somewhere(widget), button, double=random.random() < 0.15, settle=False)
 
@@ -49,7 +65,7 @@ def act_at_random(app, actions, seed, avoided=()):
             app.drag(widget, somewhere(widget), somewhere(widget), modifier, settle=False)
 
     def press():
-        QTest.keyClick(QApplication.focusWidget() or app.window, any_of(KEYS))
+        QTest.keyClick(app.projector or QApplication.focusWidget() or app.window, any_of(KEYS))
 
     def undo():
         app.press(any_of([Key.Key_Z, Key.Key_Z, Key.Key_Y]), Qt.KeyboardModifier.ControlModifier, settle=False)
@@ -60,6 +76,34 @@ def act_at_random(app, actions, seed, avoided=()):
     def resize():
         app.window.resize(int(random.integers(900, 1400)), int(random.integers(600, 900)))
 
+    def add_slide():
+        if slide := app.desk.deck.draft():
+            app.desk.deck.add(replace(slide, caption="{accuracy} {k}", steps=2, plays=True, controls=("k", "scale")))
+
+    def export():
+        if not app.workspace.crew.progress("export"):
+            app.window.exporter.film(random.random() < 0.3, folder / any_of(["a.png", "a.svg", "a.pdf"]))
+
+    def save():
+        app.desk.save(folder / "a.workbench", partial(app.desk.open, folder / "a.workbench"))
+
+    def teach():
+        lesson = partial(app.desk.open, any_of(list(LESSONS.values())[:4]))
+        pin, leave = app.desk.comparison.toggle, app.window.presenter.stop
+        any_of([pin, pin, add_slide, export, save, lesson, app.window.present, leave, leave, leave])()
+
     for _ in range(actions):
-        any_of([choose] * 5 + [click] * 5 + [press] * 4 + [drag] * 3 + [count, switch_view] * 2 + [resize, undo])()
+        any_of(
+            [choose] * 5 + [click] * 5 + [press] * 4 + [drag] * 3 + [count, switch_view] * 2 + [resize, undo, teach]
+        )()
         wait(any_of([0.001, 0.001, 0.02, 0.05]))
+        check_picture_is_not_stale(app)
+
+
+def check_picture_is_not_stale(app):
+    """A picture that claims to be current, or is not faded when all work has ended, belongs to the settings."""
+    workspace, screen = app.workspace, app.stage.live.picture
+    sight = screen.shown.sight if screen.shown and screen.is_up_to_date else None
+    if isinstance(sight, Moment) and not workspace.progress and sight.run.recipe.run_key != workspace.recipe.run_key:
+        app.stage.tick(0)
+        assert not screen.veil.isHidden()

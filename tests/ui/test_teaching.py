@@ -41,7 +41,7 @@ def test_the_projector_is_driven_by_a_remote(app):
     app.press(Key.Key_PageDown)
     assert (shade(app, 3, 3), app.player.index) == (255, 2)
     app.press(Key.Key_L)
-    QTest.mouseMove(app.projector.viewport(), QPoint(10, 10))
+    QTest.mouseMove(app.projector.windowHandle(), QPoint(10, 10))
     assert shade(app, 3, 3) == 255 > 2 * shade(app, 1276, 3)
     app.press(Key.Key_Escape, settle=False)
     assert app.projector is None

@@ -256,8 +256,8 @@ def test_a_picture_of_other_settings_is_faded_and_takes_no_edits(app):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_a_random_user_raises_nothing_and_ends_with_a_picture_of_the_settings(app, seed):
-    act_at_random(app, 150, seed, avoided=("MNIST digits", "Leave one out", "Accuracy against shift"))
+def test_a_random_user_raises_nothing_and_ends_with_a_picture_of_the_settings(app, seed, tmp_path):
+    act_at_random(app, 150, seed, tmp_path, avoided=("MNIST digits", "Leave one out", "Accuracy against shift"))
     app.press(Key.Key_End)
     assert app.stage.shown.sight.data is app.workspace.recipe.data
     assert app.stage.shown.sight.subject is app.workspace.sight().subject

@@ -117,7 +117,7 @@ class Window(QMainWindow):
         return self.presenter.projector.stage if self.presenter.projector else self.stage
 
     def present(self) -> None:
-        self.presenter.start(self.menus.take_key, self.menus.shortcuts)
+        self.presenter.start(self._take_key, self.menus.shortcuts)
 
     def toggle_dark(self) -> None:
         apply_theme(theme_for(not theme().is_dark, self.presenter.projector is not None))
@@ -147,7 +147,11 @@ class Window(QMainWindow):
         return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(self.menus.take_key(event))
+        event.setAccepted(self._take_key(event))
+
+    def _take_key(self, event: QKeyEvent) -> bool:
+        projector = self.presenter.projector
+        return bool(projector and projector.wakes_to(event)) or self.menus.take_key(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_file(event.mimeData()):

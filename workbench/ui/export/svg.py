@@ -19,6 +19,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+LARGEST_IMAGE = 2000
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _COMMANDS = {
     QPainterPath.ElementType.MoveToElement: "M",
@@ -124,16 +125,18 @@ class _Engine(QPaintEngine):
         self.drawImage(box, pixmap.toImage() if isinstance(pixmap, QPixmap) else pixmap, part)
 
     def drawImage(self, box: QRectF | QRect, image: QImage, part: QRectF | QRect, flags: Any = None) -> None:
-        buffer = QBuffer()
-        image.copy(QRectF(part).toRect()).save(buffer, "PNG")  # type: ignore[call-overload]
-        is_smooth = self.painter().testRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        buffer, image = QBuffer(), image.copy(QRectF(part).toRect())
+        if not self.painter().testRenderHint(QPainter.RenderHint.SmoothPixmapTransform):
+            # Many renderers would blur its pixels, whatever they are told.
+            sides = (image.width(), box.width()), (image.height(), box.height())
+            width, height = (have * max(1, int(min(2 * want, LARGEST_IMAGE) // max(1, have))) for have, want in sides)
+            image = image.scaled(width, height)
+        image.save(buffer, "PNG")  # type: ignore[call-overload]
         encoded = base64.b64encode(buffer.data().data()).decode()
-        is_blocky = not is_smooth and box.width() > part.width()
         self._add(
             f'<image transform="{_matrix(self._transform)}" x="{box.x():.2f}" y="{box.y():.2f}"'
             f' width="{box.width():.2f}" height="{box.height():.2f}" opacity="{self.painter().opacity():.3g}"'
-            + ' image-rendering="optimizeSpeed" style="image-rendering:pixelated"' * is_blocky
-            + f' preserveAspectRatio="none" xlink:href="data:image/png;base64,{encoded}"/>'
+            f' preserveAspectRatio="none" xlink:href="data:image/png;base64,{encoded}"/>'
         )
 
 

@@ -51,6 +51,7 @@ class Presenter:
             self.projector.closed.connect(self._come_back)
             self._place(self.projector)
         self.projector.activateWindow()
+        self.projector.setFocus()
 
     def stop(self) -> None:
         if self.projector:

@@ -37,7 +37,7 @@ class Projector(QGraphicsView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.setMouseTracking(True)
+        self.viewport().setMouseTracking(True)
 
     def tick(self, seconds: float) -> None:
         self.stage.tick(seconds)
@@ -93,13 +93,16 @@ class Projector(QGraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.blank() if self.is_blank else super().mousePressEvent(event)
 
+    def wakes_to(self, event: QKeyEvent) -> bool:
+        """A key that ends the blank does nothing else, so that the room sees what it saw before."""
+        wakes = self.is_blank and bool(event.text() or event.key() in _REMOTE_KEYS)
+        if wakes:
+            self.blank()
+        return wakes
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.is_blank:
-            if event.text() or event.key() in _REMOTE_KEYS:
-                self.blank()  # and nothing else, so that the room sees what it saw before
-            return
         event.ignore()
-        if event.key() not in _REMOTE_KEYS and self.stage.focusWidget():
+        if event.key() not in _REMOTE_KEYS and self.stage.focusWidget() and not self.is_blank:
             QApplication.sendEvent(self.scene(), event)
         if not event.isAccepted():
             self._take_key(event)
