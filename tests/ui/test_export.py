@@ -57,6 +57,8 @@ def open_awkward_names(app):
         ("Nearest neighbours", "Neighbours"),
         ("Nearest neighbours", "Table"),
         ("Nearest neighbours", "Matrix"),
+        ("Nearest neighbours", "Scores"),
+        ("Least squares", "Fit"),
     ],
 )
 def test_every_format_shows_the_same_picture_with_names_intact(app, tmp_path, method, view):
@@ -69,7 +71,7 @@ def test_every_format_shows_the_same_picture_with_names_intact(app, tmp_path, me
         assert np.mean(np.abs(drawn(other) - drawn(png)).max(axis=2) > 48) < 0.002, other.suffix
     in_svg = " ".join(ElementTree.parse(svg).getroot().itertext())
     in_pdf = subprocess.run(["pdftotext", pdf, "-"], capture_output=True, encoding="utf-8", check=True).stdout
-    assert all(name in in_svg and name in in_pdf for name in NAMES)
+    assert all(name in in_svg and name in in_pdf for name in {"Scores": NAMES[2:], "Fit": ["größe"]}.get(view, NAMES))
 
 
 def test_a_picture_is_what_the_projector_shows(app, tmp_path):
@@ -128,7 +130,7 @@ def test_the_scores_of_two_runs_are_exported_side_by_side(app, tmp_path):
     lines = {
         name: values for name, *values in csv.reader((tmp_path / "scores.csv").read_text("utf-8-sig").splitlines())
     }
-    assert lines["measure"] == ["k-means on Penguins", "k-means on Penguins; Clusters, k: 1"]
+    assert lines["measure"] == ["k-means on Penguins; Clusters, k: 3", "k-means on Penguins; Clusters, k: 1"]
     assert list(map(float, lines["distortion"])) == pytest.approx([160.7, 2 * 342], abs=4.1)
 
 

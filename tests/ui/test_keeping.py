@@ -84,10 +84,14 @@ def test_opening_a_lesson_asks_before_it_replaces_slides(app):
     answer(app, Answer.Discard)
     app.settle()
     assert len(app.desk.deck.slides) == 12
+    app.activate()
+    app.press(Key.Key_N, CONTROL)
+    assert (app.desk.deck.slides, app.desk.origin, app.workspace.recipe.method.id) == ((), None, "kmeans")
 
 
 def test_work_is_offered_back_after_a_crash(app, tmp_path, monkeypatch):
     monkeypatch.setattr(keeper, "BACKUP_SECONDS", 0.01)
+    app.desk.save(tmp_path / "week 1.2.workbench")
     app.choose("Data", "Painted")
     app.drag(app.view.scatter, QPointF(100, 100), QPointF(300, 200))
     rows = app.workspace.recipe.data.rows
@@ -99,11 +103,12 @@ def test_work_is_offered_back_after_a_crash(app, tmp_path, monkeypatch):
     beside.close()
 
     (after := tmp_path / "after" / "backups").mkdir(parents=True)
-    shutil.copy(next(tmp_path.glob("backups/*.workbench")), after)
+    for name in ("*.workbench", "*.path"):
+        shutil.copy(next(tmp_path.glob(f"backups/{name}")), after)
     again = Driver(after.parent / "settings.ini")
     again.click("Bring it back")
     assert again.workspace.recipe.data.rows == rows > 0
-    assert again.desk.has_unsaved_work
+    assert again.window.windowTitle().startswith("week 1.2 • –")
     again.close()
     assert not list(after.iterdir())
 

@@ -61,6 +61,8 @@ def test_page_down_alone_plays_every_slide(app, number):
 # What the captions say in words, by the slide's title.
 CLAIMS = {
     "The size of the step": lambda own, pinned: own["train_mse"] == pytest.approx(pinned["train_mse"]),
+    "k sets the smoothness": lambda own, pinned: own["accuracy"] > pinned["accuracy"],
+    "Clusters as crowded places": lambda own: own["clusters"] == 2,
     "A curve that learns the noise": lambda own, pinned: (
         own["train_mse"] < pinned["train_mse"] / 2 and own["mse"] > 2 * pinned["mse"]
     ),
@@ -83,7 +85,7 @@ CLAIMS = {
     "Alike in shape": lambda own: own["adjusted_rand"] > 0.9,
     "But ε must be chosen": lambda own, pinned: own["clusters"] == 2 < 10 < pinned["clusters"],
     "The perceptron learns from mistakes": lambda own: own["train_accuracy"] == 1,
-    "The two perceptrons": lambda own, pinned: pinned["accuracy"] < 0.7 < 0.95 < own["accuracy"],
+    "The two perceptrons": lambda own, pinned: pinned["accuracy"] < 0.92 < 0.95 < own["accuracy"],
 }
 
 

@@ -87,7 +87,7 @@ def test_a_centres_move_is_guessed_on_the_picture(app):
     app.press(Key.Key_PageUp)
     app.click(plot, QPointF(20, 20))
     app.press(Key.Key_Right)
-    assert app.sentence.startswith("It went to")
+    assert app.sentence.startswith("Not quite.")
     app.press(Key.Key_Right)
     assert question(app) is None
 
@@ -101,7 +101,7 @@ def test_a_split_is_guessed_from_a_list_that_nothing_gives_away(app):
     options = app.stage.live.picture.options
     app.click(options, options.boxes()[2].center())
     app.press(Key.Key_PageDown)
-    assert app.sentence.startswith("No, it is A. “outlook” parts 14 days")
+    assert app.sentence.startswith("No, the answer is A. “outlook” parts 14 days")
     assert app.view.rivals.cells.rows == 4
 
 
@@ -217,3 +217,10 @@ def test_slides_are_added_edited_ordered_deleted_and_undone(app):
     assert titles() == ["<b>Start"]
     app.press(Key.Key_Z, CONTROL)
     assert (titles(), app.view.title) == (["Table", "<b>Start"], "Table")
+
+
+def test_a_changed_setting_starts_a_slides_steps_again(app):
+    app.open_lesson(LESSONS["k-means-to-mixtures"], 2)
+    app.press(Key.Key_PageDown)
+    app.set_k(5)
+    assert (app.workspace.recipe.parameters.k, app.player.index) == (5, 4)

@@ -41,19 +41,21 @@ def run(arguments: Namespace) -> dict[str, object]:
         summary["notes"] += filter(None, [about_replay(watched(partial(Outcome.of, run, recipe.parameters)), saved)])
     if arguments.dot and not isinstance(step, Growing):
         raise Refusal(f"{recipe.method.name} gives no single tree, so --dot does not apply.")
-    if isinstance(arguments.step, int) and arguments.step > len(run.steps):
-        raise Refusal(f"There is no step {arguments.step:,}: this run has {STEPS.count(len(run.steps))}.")
+    runs, pinned = [run], contents.state.snapshot.pinned
+    if pinned and (arguments.figure or arguments.save or arguments.scores):
+        runs.insert(0, Run(pinned.work.recipe))
+        watched(runs[0].execute)
     if make_sweep:
         watched((sweep := make_sweep(run)).execute)
         summary["sweep"] = sweep.summary()
     if arguments.figure or arguments.save:
-        _show(arguments, contents, run)
+        _show(arguments, contents, runs)
     if arguments.dot and isinstance(step, Growing):
         watched(partial(export_dot, arguments.dot, step, run.problem))
     if arguments.output:
         watched(partial(export_rows, arguments.output, recipe.data, (run, step, True), None))
     if arguments.scores:
-        watched(partial(write_scores, arguments.scores, [(run, recipe)]))
+        watched(partial(write_scores, arguments.scores, [(each, each.recipe) for each in runs]))
     return summary
 
 
@@ -80,7 +82,7 @@ def _contents_of(arguments: Namespace) -> Contents:
             raise Refusal("--slide is for a workspace or a lesson.")
         recipe = recipe_of(arguments)
         work = Work(source_of(arguments) if arguments.data else Painting(), read_options(arguments), recipe)
-        return Contents(State(Snapshot(work, None, Lens())), (), {})
+        return Contents(State(Snapshot(work, None, Lens())), {})
     plain = run_parser().parse_args([arguments.method])
     for name in (name for name, value in vars(arguments).items() if value != getattr(plain, name)):
         if name not in _FOR_WORKSPACES_TOO:
@@ -91,14 +93,18 @@ def _contents_of(arguments: Namespace) -> Contents:
         return contents
     if arguments.slide > len(slides := contents.state.slides):
         raise Refusal(f"There is no slide {arguments.slide}: it has {SLIDES.count(len(slides))}.")
-    return replace(contents, state=State(slides[arguments.slide - 1].snapshot, slides, arguments.slide - 1))
+    return replace(
+        contents, state=replace(contents.state, snapshot=slides[arguments.slide - 1].snapshot, at=arguments.slide - 1)
+    )
 
 
-def _show(arguments: Namespace, contents: Contents, run: Run) -> None:
+def _show(arguments: Namespace, contents: Contents, runs: list[Run]) -> None:
     """Puts the run on a desk, as the window would, for what is made from the screen."""
     with closing(Desk()) as desk:
-        desk.take(contents, None, [run])
+        desk.take(contents, None, runs)
         if isinstance(arguments.step, int):
+            if arguments.step > (count := desk.workspace.player.count):
+                raise Refusal(f"There is no step {arguments.step:,}: this run has {STEPS.count(count)}.")
             desk.workspace.player.seek(arguments.step - 1)
         if arguments.view or arguments.figure:
             from workbench.ui.export.headless import choose_view, export_figure

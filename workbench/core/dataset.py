@@ -155,6 +155,25 @@ class Dataset:
         columns = tuple(moved(column) if column.name in values else column for column in self.columns)
         return replace(self, columns=columns, unmoved=self.original, moved_rows=tuple({*self.moved_rows, row}))
 
+    @property
+    def moves(self) -> list[tuple[int, dict[str, float]]]:
+        """The rows that were moved by hand, each with where it is now."""
+        moved = [column for column in self.columns if column.unmoved]
+        cells = ((row, {column.name: float(column.values[row]) for column in moved}) for row in self.moved_rows)
+        return [(row, {name: value for name, value in values.items() if value == value}) for row, values in cells]
+
+    def with_moves(self, moves: Sequence[tuple[int, Mapping[str, float]]]) -> "Dataset":
+        """Of those rows that it has."""
+        data = self
+        for row, values in moves:
+            data = data.with_row_moved(row, values) if row < self.rows else data
+        return data
+
+    @property
+    def root(self) -> "Dataset":
+        """As it was read: no point moved, and no test file added."""
+        return self.original.without_test_file or self.original
+
     @cached_property
     def row_names(self) -> Column | None:
         return next((column for column in self.columns if column.identifier), None)

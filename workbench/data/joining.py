@@ -21,6 +21,7 @@ def with_test_file(
     data: Dataset, path: Path, options: ReadOptions, needed: tuple[str, ...], progress: Progress
 ) -> Dataset:
     """A test file is often too short to show its columns' kinds or its conventions, so it takes the data's."""
+    moves = [move for move in data.moves if move[0] < data.root.rows - data.root.own_test_rows]
     kinds = {} if data.pixels else {column.name: str(column.kind) for column in data.columns}
     decided = data.reading.decided if data.reading else ReadOptions()
     own = replace(options, sheet=None, separator=None, kinds=kinds, header_row=0 if decided.header_row == 0 else None)
@@ -28,12 +29,11 @@ def with_test_file(
     test = load(path, replace(own, decimal=options.decimal or decided.decimal), progress)
     if test.reading and test.reading.decided.separator != decided.separator:  # saved by another program
         test = load(path, own, progress)
-    return replace(_with_test_rows(data, test, needed), test_path=path, unmoved=None, moved_rows=())
+    return replace(_with_test_rows(data.root, test, needed), test_path=path).with_moves(moves)
 
 
 def _with_test_rows(data: Dataset, test: Dataset, needed: tuple[str, ...]) -> Dataset:
     """Columns are matched by name, and labels by their text."""
-    data = data.without_test_file or data
     own, names = slice(data.rows - data.own_test_rows), {column.name.casefold() for column in test.columns}
     check_shape(data.rows + test.rows, len(data.columns))
     columns = [
@@ -72,7 +72,7 @@ def _joined(column: Column, own: slice, other: Column, test: Dataset) -> Column:
         if column.unit and other.unit and column.unit != other.unit:
             raise Refusal(f"{quoted(column.name)} is in {column.unit} for training but {other.unit} in {test.name}.")
         added = other.values if other.kind is column.kind else np.full(test.rows, np.nan)
-        return replace(column, values=np.concatenate([column.values[own], added]), unmoved=None)
+        return replace(column, values=np.concatenate([column.values[own], added]))
     codes, labels = classes_of(other)
     is_loose = column.kind is Kind.CATEGORICAL and len(set(map(_loosely, column.levels))) == len(column.levels)
     key = _loosely if is_loose else str

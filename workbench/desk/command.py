@@ -24,7 +24,9 @@ Option = tuple[str, object]  # True stands for an option without a value
 def command_of(work: Work, saved_as: Path | None) -> str:
     """`saved_as` is a workspace file that holds this work, for what options cannot say."""
     source, recipe = work.source, work.recipe
-    lacks_test_file = recipe.data.without_test_file and not recipe.data.test_path
+    lacks_test_file = recipe.data.without_test_file and (
+        not recipe.data.test_path or recipe.method.task is Task.CLUSTER
+    )
     words: list[str]
     if recipe.method.takes is Takes.NOTHING:
         words = [recipe.method.id, *_spelt(_parameters(recipe))]

@@ -21,6 +21,7 @@ class Comparison:
         self.live, self.pinned = live, Workspace()
         self.is_linked = True
         self._followed: Recipe | None = None
+        self._step_owed: int | None = None  # it may lie beyond the live run's end, in a pinned run still to come
         self._shared: tuple[Lens, Lens] = live.lens, self.pinned.lens
         self._linked_at: tuple[object, int] = None, 0  # the pinned run, and the step that it was last given
 
@@ -44,6 +45,7 @@ class Comparison:
         self.show_pinned(snapshot.pinned, runs.get(snapshot.pinned.work.recipe.run_key) if snapshot.pinned else None)
         self.live.go_to(snapshot.work, snapshot.lens, snapshot.step, runs.get(snapshot.work.recipe.run_key))
         self._followed = self.live.recipe
+        self._step_owed = snapshot.step if snapshot.pinned else None
         self._share_lens()
 
     def show_pinned(self, pinned: Pinned | None, run: Run | None = None) -> None:
@@ -77,15 +79,15 @@ class Comparison:
         self.live.announce()
 
     @property
-    def has_same_test_rows(self) -> bool:
+    def has_same_rows(self) -> bool:
         """Dropping rows with gaps can still part them."""
-        if not (first := self.live.finished_run) or not (second := self.pinned.finished_run):
+        runs = [run for run in (self.live.finished_run, self.pinned.finished_run) if run]
+        if len(runs) < 2 or not any(run.problem.rows_dropped for run in runs):
             return True
-        if Task.CLUSTER in (first.recipe.method.task, second.recipe.method.task):
-            return True
-        return np.array_equal(first.problem.asked.rows, second.problem.asked.rows) or bool(
-            first.left_out and second.left_out and np.array_equal(first.left_out.rows, second.left_out.rows)
-        )
+        first, second = (run.problem for run in runs)
+        if bool(len(first.test)) != bool(len(second.test)):
+            return first.rows == second.rows
+        return np.array_equal(first.asked.rows, second.asked.rows)
 
     def poll(self, seconds: float) -> None:
         self.pinned.poll(seconds)
@@ -117,6 +119,10 @@ class Comparison:
     def _link_players(self) -> None:
         leader, follower = self.live.player, self.pinned.player
         leader.steps_beside = follower.count * self.is_linked
+        if self._step_owed is not None and not (self.live.progress or self.pinned.progress):
+            if leader.index == len(self.live.run.steps if self.live.run else ()) - 1 < self._step_owed:
+                leader.seek(self._step_owed)
+            self._step_owed = None
         if not self.is_linked:
             leader.index = min(leader.index, max(0, leader.count - 1))
             self._linked_at = None, 0
@@ -140,9 +146,9 @@ def _unshared(shared: Lens, own: Lens) -> Lens:
 def _on_same_rows(own: Recipe, before: Recipe, live: Recipe) -> Recipe:
     """Points moved by hand are no reason to follow: before and after is a comparison worth having."""
     if own.data.original is not live.data.original and own.data.name == live.data.name:
-        own = own.with_data(live.data)
+        own = own.with_data(live.data.original.with_moves(own.data.moves if own.data.root is live.data.root else ()))
     elif own.data.original is not live.data.original:
-        own = replace(Recipe.default(live.data, own.method), parameters=own.parameters.for_other_data())
+        own = replace(Recipe.default(live.data.original, own.method), parameters=own.parameters.for_other_data())
     theirs = live.preparation
     if before.method is live.method and before.preparation.target != theirs.target != own.preparation.target:
         own = own.with_target(theirs.target)

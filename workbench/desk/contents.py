@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from workbench.data.painting import Painting
 from workbench.desk.history import State
 from workbench.workspace.outcome import Outcome
 
@@ -11,5 +10,4 @@ from workbench.workspace.outcome import Outcome
 @dataclass(frozen=True, eq=False)
 class Contents:
     state: State
-    paintings: tuple[Painting, ...]
     outcomes: Mapping[object, Outcome]  # by their recipes' result keys

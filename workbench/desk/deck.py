@@ -11,6 +11,7 @@ from workbench.workspace.workspace import Workspace
 
 PLACEHOLDER = re.compile(r"\{(pinned\.)?([^{}]+)\}")
 MOST_SLIDES = 500
+USUAL_STEPS = 5
 
 
 class Deck:
@@ -77,7 +78,9 @@ class Deck:
         snapshot = self._comparison.snapshot()
         if not snapshot or len(self.slides) >= MOST_SLIDES:
             return None
-        return Slide(snapshot, title_of(snapshot.work.recipe).partition(";")[0])
+        left = 0 if snapshot.step is None else self._workspace.player.count - 1 - snapshot.step
+        steps = min(left, 1 if snapshot.lens.quiz else USUAL_STEPS)
+        return Slide(snapshot, title_of(snapshot.work.recipe).partition(";")[0], steps=max(0, steps))
 
     def add(self, slide: Slide) -> None:
         after = self.at + bool(self.slides)

@@ -1,14 +1,15 @@
 """A workspace with its pinned run, its slides and its history, and the file that they are saved in."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from workbench.core.dataset import Dataset
 from workbench.core.progress import Progress
 from workbench.core.reading import ReadOptions
 from workbench.core.wording import listing
-from workbench.data.loading import Kept, Pasted, Source
+from workbench.data.loading import Kept, Pasted, Source, load
 from workbench.data.painting import PLAIN_CANVAS, Painting
 from workbench.data.samples import SAMPLES
 from workbench.desk.comparison import Comparison
@@ -17,13 +18,16 @@ from workbench.desk.deck import Deck
 from workbench.desk.history import History, State
 from workbench.desk.lessons import Lesson
 from workbench.desk.snapshot import Snapshot
+from workbench.workspace.lens import Lens
 from workbench.workspace.outcome import Outcome
 from workbench.workspace.recipe import Recipe
 from workbench.workspace.run import Run
 from workbench.workspace.trouble import Trouble
+from workbench.workspace.work import Work
 from workbench.workspace.workspace import Workspace
 
 SUFFIX = ".workbench"
+FIRST_SAMPLE = "penguins"
 Writing = Callable[[Path, Progress], None]
 
 
@@ -37,16 +41,27 @@ def read_contents(origin: Path | Lesson, progress: Progress) -> Contents:
     return origin.read(progress) if isinstance(origin, Lesson) else read(origin, progress)
 
 
+@dataclass(eq=False)
+class Document:
+    """Where the work came from or was last saved, and what is there."""
+
+    origin: Path | Lesson | None = None
+    saved: State | None = None
+
+
 class Desk:
     def __init__(self) -> None:
         self.workspace = Workspace()
         self.comparison = Comparison(self.workspace)
         self.deck, self.history = Deck(self.comparison), History()
-        self.origin: Path | Lesson | None = None
-        self._saved: Contents | None = None
+        self._document = Document()
         # Of the runs that a file would hold; and those of them that came from one, and are still to be checked.
         self._outcomes: dict[object, Outcome] = {}
         self._unchecked: set[object] = set()
+
+    @property
+    def origin(self) -> Path | Lesson | None:
+        return self._document.origin
 
     @property
     def path(self) -> Path | None:
@@ -54,12 +69,14 @@ class Desk:
 
     @property
     def state(self) -> State | None:
-        snapshot = self.comparison.snapshot()
-        return State(snapshot, self.deck.slides, self.deck.at) if snapshot else None
+        snapshot, deck = self.comparison.snapshot(), self.deck
+        return State(snapshot, deck.slides, deck.at, self.workspace.paintings, self._document) if snapshot else None
 
     def poll(self, seconds: float) -> None:
         self.workspace.poll(seconds)
         self.comparison.poll(seconds)
+        slide = self.deck.showing
+        self.workspace.first_step = slide.snapshot.step if slide and slide.moves else None
         if self._unchecked or self.deck.slides:
             self._note_outcomes()
 
@@ -96,7 +113,10 @@ class Desk:
     def _bring_back(self, state: State | None) -> None:
         if not state:
             return
-        if state.slides or state.snapshot.pinned or self.comparison.is_on:
+        assert isinstance(state.document, Document)
+        is_other = state.document is not self._document
+        self._document, self.workspace.paintings = state.document, dict(state.paintings)
+        if is_other or state.slides or state.snapshot.pinned or self.comparison.is_on:
             self.comparison.restore(state.snapshot)
         else:
             self.workspace.bring_back(state.snapshot.work)
@@ -105,34 +125,45 @@ class Desk:
     # The file
 
     @property
-    def _paintings(self) -> tuple[Painting, ...]:
-        return tuple(painting for painting in self.workspace.paintings.values() if len(painting.points))
-
-    @property
-    def has_unsaved_pieces(self) -> bool:
-        """Slides or paintings, which opening another workspace would replace."""
-        slides, paintings = (self._saved.state.slides, self._saved.paintings) if self._saved else ((), ())
-        return self.deck.slides != slides or not set(self._paintings) <= set(paintings)
-
-    @property
     def has_unsaved_work(self) -> bool:
         """Looking round is no work, and nor is choosing data and a method and leaving all else as it comes."""
-        if not (now := self.comparison.snapshot()):
+        if not (now := self.state):
             return False
-        kept = [slide.snapshot for slide in self.deck.slides] + ([self._saved.state.snapshot] if self._saved else [])
-        return self.has_unsaved_pieces or not (any(now.key == each.key for each in kept) or _is_plain(now))
+        saved = self._document.saved
+        if now.slides != (saved.slides if saved else ()):
+            return True
+        if {each for each in now.paintings.values() if len(each.points)} - set(
+            saved.paintings.values() if saved else ()
+        ):
+            return True
+        kept = [slide.snapshot for slide in now.slides] + ([saved.snapshot] if saved else [])
+        return not (any(now.snapshot.key == each.key for each in kept) or _is_plain(now.snapshot))
 
     @property
     def shows_saved_run(self) -> bool:
-        saved, recipe = self._saved, self.workspace.recipe
-        return bool(saved and recipe and saved.state.snapshot.work.recipe.result_key == recipe.result_key)
+        saved, recipe = self._document.saved, self.workspace.recipe
+        return bool(saved and recipe and saved.snapshot.work.recipe.result_key == recipe.result_key)
 
     def begin(self, first: Source | Lesson | None, options: ReadOptions) -> None:
         """Data opens with a run that waits at its first step."""
         if isinstance(first, Lesson) or (isinstance(first, Path) and is_workspace(first)):
             self.open(first)
         else:
-            self.workspace.open(first or SAMPLES["penguins"], options, start_at=0)
+            self.workspace.open(first or SAMPLES[FIRST_SAMPLE], options, start_at=0)
+
+    def start_afresh(self) -> None:
+        def take(data: Dataset) -> None:
+            work = Work(sample, ReadOptions(), Recipe.default(data, self.workspace.methods[0]))
+            self.take(Contents(State(Snapshot(work, 0, Lens())), {}), None)
+
+        sample, refuse = SAMPLES[FIRST_SAMPLE], partial(self.workspace.refuse, "data")
+        self.workspace.crew.start("load", partial(load, sample, ReadOptions()), take, refuse)
+
+    def recover(self, contents: Contents, path: Path | None) -> None:
+        """From a backup, which is newer than the file at that path."""
+        self.take(contents, None)
+        self._document.origin = path
+        self.workspace.announce()
 
     def open(self, origin: Path | Lesson) -> None:
         take, refuse = partial(self.take, origin=origin), partial(self.workspace.refuse, "data")
@@ -142,10 +173,9 @@ class Desk:
     def take(self, contents: Contents, origin: Path | Lesson | None, done: Sequence[Run] = ()) -> None:
         """Without an origin, the contents count as unsaved."""
         self.checkpoint()
-        self.origin, self._saved = origin, contents if origin else None
+        self._document = Document(origin, contents.state if origin else None)
         self._outcomes, self._unchecked = dict(contents.outcomes), set(contents.outcomes)
-        newest = {painting.title: painting for painting in reversed(contents.paintings)}
-        self.workspace.paintings = {PLAIN_CANVAS: Painting()} | newest
+        self.workspace.paintings = {PLAIN_CANVAS: Painting(), **contents.state.paintings}
         self.deck.slides, self.deck.at = contents.state.slides, contents.state.at
         self.comparison.restore(contents.state.snapshot, done)
 
@@ -155,7 +185,7 @@ class Desk:
 
         if not (state := self.state):
             return None
-        contents = Contents(state, self._paintings, dict(self._outcomes))
+        contents = Contents(state, dict(self._outcomes))
         sides = self.workspace, self.comparison.pinned
         runs = [(side.finished_run, side.recipe) for side in sides if with_outcomes]
 
@@ -169,11 +199,12 @@ class Desk:
         return contents, write
 
     def save(self, path: Path, then: Callable[[], None] = lambda: None) -> None:
+        document = self._document
         if not (writing := self.writing()):
             return
 
         def done(_: None) -> None:
-            self.origin, self._saved = path, writing[0]
+            document.origin, document.saved = path, writing[0].state
             self.workspace.announce()
             self.workspace.say(f"Saved {path.name}")
             then()

@@ -57,5 +57,6 @@ def write_scores(path: Path, runs: Sequence[tuple[Run, Recipe]], progress: Progr
     names = list(dict.fromkeys(name for each in figures for name in each))
     columns = [Column("measure", Kind.TEXT, np.arange(len(names)), names)]
     for (_, recipe), each in zip(runs, figures, strict=True):
-        columns.append(Column(title_of(recipe), Kind.NUMERIC, np.array([each.get(name, np.nan) for name in names])))
+        title = title_of(recipe, *(other for _, other in runs if other is not recipe))
+        columns.append(Column(title, Kind.NUMERIC, np.array([each.get(name, np.nan) for name in names])))
     write_rows(path, columns, np.arange(len(names)), progress)

@@ -1,8 +1,10 @@
 """The work as it stood after each edit, for undo, redo and the list of earlier runs."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from workbench.core.dataset import Column
+from workbench.data.painting import Painting
 from workbench.desk.snapshot import Slide, Snapshot
 
 MOST_KEPT = 500
@@ -14,6 +16,13 @@ class State:
     snapshot: Snapshot
     slides: tuple[Slide, ...] = ()
     at: int = 0
+    paintings: Mapping[str, Painting] = field(default_factory=dict)  # the newest of each title
+    document: object = None  # what it belongs to, so that undoing an Open also goes back to the earlier file
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal where nothing has been edited."""
+        return self.snapshot.key, self.slides, tuple(self.paintings.values()), self.document
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -27,7 +36,7 @@ class History:
 
     def record(self, state: State) -> None:
         last = self.past[-1] if self.past else None
-        if last and last.snapshot.key == state.snapshot.key and last.slides == state.slides:
+        if last and last.key == state.key:
             self.past[-1] = state
             return
         self.past, self.undone = [*self.past[1 - MOST_KEPT :], state], []

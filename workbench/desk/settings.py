@@ -66,6 +66,8 @@ def _chosen(recipe: Recipe) -> set[str]:
     return {setting.label for setting in recipe.changed_settings.values()}
 
 
-def title_of(recipe: Recipe) -> str:
-    changes = differences(recipe, Recipe.default(recipe.data, recipe.method))
+def title_of(recipe: Recipe, *others: Recipe) -> str:
+    """With what differs from the defaults, or from the others."""
+    compared = Recipe.default(recipe.data, recipe.method), *others
+    changes = dict.fromkeys(change for other in compared for change in differences(recipe, other))
     return "; ".join([f"{recipe.method.name} on {recipe.data.name}", *changes])

@@ -70,9 +70,10 @@ def _file(shell: Shell) -> list[Action]:
         return isinstance(workspace.source, Path | Pasted | Sample)
 
     def has_ended() -> object:
-        return workspace.finished_run
+        return workspace.finished_run and not shell.desk.comparison.pinned.progress
 
     return [
+        file("&New workspace", "Ctrl+N", keeper.start_afresh),
         file("&Open a file or workspace…", "Ctrl+O", files.browse),
         file("Open a &folder of IDX files…", "Ctrl+Shift+O", files.browse_folders),
         *(Action("&File/Sa&mples", s.title, "", partial(workspace.open, s)) for s in SAMPLES.values()),

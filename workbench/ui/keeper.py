@@ -1,5 +1,6 @@
 """Keeping the user's work: saving it, asking before it is lost, and offering it back after a crash."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +17,7 @@ from workbench.desk.lessons import Lesson
 from workbench.ui.files import Files
 from workbench.workspace.trouble import Trouble
 
+NOTE = ".path"  # beside a backup: the file that its work belongs in
 BACKUP_SECONDS = 2.0
 MOST_SHARE_OF_TIME = 0.05  # for backups, which take long with large data
 
@@ -48,10 +50,15 @@ class Keeper:
         self._desk.save(path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX), then)
 
     def open(self, origin: Path | Lesson) -> None:
-        opening = partial(self._desk.open, origin)
-        self.ask_first("opening another workspace", opening) if self._desk.has_unsaved_pieces else opening()
+        self.ask_first("opening another workspace", partial(self._desk.open, origin))
+
+    def start_afresh(self) -> None:
+        self.ask_first("starting afresh", self._desk.start_afresh)
 
     def ask_first(self, before: str, then: Callable[[], None]) -> None:
+        if not self._desk.has_unsaved_work:
+            then()
+            return
         choices = QMessageBox.StandardButton
         box = QMessageBox(
             QMessageBox.Icon.Question,
@@ -75,7 +82,7 @@ class Keeper:
             return
         self._due = time.monotonic() + BACKUP_SECONDS
         state = self._desk.state if self._desk.has_unsaved_work else None
-        key = state and (state.snapshot.key, state.slides, tuple(self._workspace.paintings.values()))
+        key = state and state.key
         if key == self._backed_up:
             return
         self._backed_up = key
@@ -88,6 +95,7 @@ class Keeper:
     def _claim(self) -> bool:
         with suppress(OSError):
             self._backup.parent.mkdir(0o700, parents=True, exist_ok=True)
+            self._backup.with_suffix(NOTE).write_bytes(os.fsencode(self._desk.path or ""))
         return self._lock.isLocked() or self._lock.tryLock(0)
 
     def _rest(self, began: float, _: object) -> None:
@@ -109,9 +117,10 @@ class Keeper:
 
     def recover(self) -> None:
         def take(contents: Contents) -> None:
-            self._desk.take(contents, None)
+            self._desk.recover(contents, _path_noted(self._found[0]) if self._found else None)
             if self._found and self._claim():  # it serves as this window's backup until the next
                 self._found[0].replace(self._backup)
+                _remove(self._found[0])
                 self._backed_up = True
             self._release_found()
 
@@ -120,7 +129,7 @@ class Keeper:
                 refused = partial(self._workspace.refuse, "data")
                 self._workspace.crew.start("load", partial(read_contents, self._found[0]), take, refused)
 
-        self.ask_first("bringing back the lost work", begin) if self._desk.has_unsaved_pieces else begin()
+        self.ask_first("bringing back the lost work", begin)
 
     def _drop_found(self) -> None:
         if self._found:
@@ -147,6 +156,14 @@ def _lock_of(backup: Path) -> QLockFile:
     return lock
 
 
-def _remove(path: Path) -> None:
+def _path_noted(backup: Path) -> Path | None:
     with suppress(OSError):
-        path.unlink()
+        noted = backup.with_suffix(NOTE).read_bytes()
+        return Path(os.fsdecode(noted)) if noted else None
+    return None
+
+
+def _remove(backup: Path) -> None:
+    for path in (backup, backup.with_suffix(NOTE)):
+        with suppress(OSError):
+            path.unlink()

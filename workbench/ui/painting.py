@@ -6,7 +6,18 @@ from typing import Any
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QImage, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QHelpEvent,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from workbench.core.arrays import Array
@@ -52,7 +63,10 @@ def draw_lines(painter: QPainter, ends: Array) -> None:
 
 def draw_rects(painter: QPainter, boxes: Array) -> None:
     """`boxes` has rows of left, top, width, height."""
-    if len(boxes):
+    if painter.paintEngine().type() == QPaintEngine.Type.Pdf:  # it would leave holes where they overlap
+        for box in boxes.tolist():
+            painter.drawRect(QRectF(*box))
+    elif len(boxes):
         rects = batch(QRectF, boxes)
         painter.drawRects(*rects.drawargs())
 
@@ -183,6 +197,14 @@ def show_tip(widget: QWidget, event: QHelpEvent, text: str) -> None:
     QToolTip.showText(event.globalPos(), tooltip(text), widget)
 
 
+def painter_of(widget: QWidget) -> QPainter:
+    painter = QPainter(widget)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if painter.paintEngine().type() == QPaintEngine.Type.Pdf:  # it does not keep to a widget's edges by itself
+        painter.setClipRect(widget.rect())
+    return painter
+
+
 class Drawing(QWidget):
     """A widget that paints itself, and may have a tooltip for each place."""
 
@@ -193,8 +215,7 @@ class Drawing(QWidget):
         return ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_of(self) as painter:
             self.draw(painter)
 
     def event(self, event: QEvent) -> bool:

@@ -172,5 +172,5 @@ def apply_theme(chosen: Theme) -> None:
             palette.setColor(each, QColor(shade))
     application.setPalette(palette)
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    sizes = {"small": SMALL, "body": BODY, "large": LARGE}
+    sizes = {"small": SMALL, "body": BODY, "large": LARGE, "tip": round(BODY * chosen.weight**2)}
     application.setStyleSheet(sheet.substitute(asdict(chosen) | sizes, icons=(RESOURCES / "icons").as_posix()))

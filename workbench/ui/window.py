@@ -110,7 +110,8 @@ class Window(QMainWindow):
         if recipe := self.workspace.recipe:
             origin = self.desk.origin
             name = origin.title if isinstance(origin, Lesson) else origin.stem if origin else recipe.data.name
-            self.setWindowTitle(f"{name} – {NAME}".replace("[*]", "[*][*]"))
+            mark = " •" * bool(origin and self.desk.has_unsaved_work)
+            self.setWindowTitle(f"{name}{mark} – {NAME}".replace("[*]", "[*][*]"))
 
     def front(self) -> Stage:
         """The stage that is being looked at."""

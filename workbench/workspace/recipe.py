@@ -78,7 +78,8 @@ class Recipe:
 
     def with_preparation(self, preparation: Preparation) -> "Recipe":
         """A second file's rows go when they are no longer the test set."""
-        data = self.data if preparation.testing.scheme == "own" else self.data.without_test_file or self.data
+        is_done_with = preparation.testing.scheme != "own" and self.data.without_test_file
+        data = self.data.root.with_moves(self.data.moves) if is_done_with else self.data
         return replace(self, data=data, preparation=preparation, edits=())
 
     def with_target(self, target: str | None) -> "Recipe":

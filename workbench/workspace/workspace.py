@@ -50,6 +50,7 @@ class Workspace:
         self.easel, self.lens = Easel(), Lens()
         self.trouble: Trouble | None = None
         self.remark = ""  # about the last thing done, until the next
+        self.first_step: int | None = None  # of a slide that goes through steps; a changed run starts there again
         self.crew = Crew()
         self.sweep: Sweep[Any] | None = None
         self._runner = Runner(self.crew, self.announce, self._refuse_run)
@@ -161,7 +162,7 @@ class Workspace:
 
     def paint_over(self) -> None:
         if recipe := self.recipe:
-            title = f"Painted {len(self.paintings) + 1}: {recipe.data.name}"
+            title = f"{self._next_title}: {recipe.data.name}"
             try:
                 self.paint(Painting.over(recipe.data, recipe.preparation.features, recipe.preparation.target, title))
             except Refusal as refusal:
@@ -252,7 +253,7 @@ class Workspace:
     def go_to(self, work: Work, lens: Lens, step: int | None, done: Run | None = None) -> None:
         """`done` is the work's run, if that exists already."""
         self.crew.cancel("load")
-        self._take_source(work.source, work.options)
+        self.source, self.options = work.source, work.options
         recipe = self._make_way_for(work.recipe, "model")
         self.lens = lens
         self._runner.go_to(recipe, step, done)
@@ -263,7 +264,7 @@ class Workspace:
         self.crew.cancel("load")
         if self.recipe and work.recipe.data.name != self.recipe.data.name:
             self.lens = Lens()
-        self._take_source(work.source, work.options)
+        self.source, self.options = work.source, work.options
         self._adopt(work.recipe, "model", None)
 
     def clear(self) -> None:
@@ -292,13 +293,21 @@ class Workspace:
         for listener in self._listeners:
             listener()
 
-    def _take_source(self, source: Source, options: ReadOptions) -> None:
-        self.source, self.options = source, options
-        if isinstance(source, Painting):
-            self.paintings[source.title] = source
+    @property
+    def _next_title(self) -> str:
+        return f"{PLAIN_CANVAS} {len(self.paintings) + 1}"
+
+    def _keep(self, painting: Painting) -> None:
+        """Painting on an older version, such as a slide's, must not wipe out the newest."""
+        newest = self.paintings.get(painting.title, painting)
+        if newest not in (painting, self.source) and len(newest.points):
+            self.paintings = self.paintings | {self._next_title: replace(newest, title=self._next_title)}
+        self.paintings = self.paintings | {painting.title: painting}
 
     def _take(self, source: Source, options: ReadOptions, again: bool, start_at: int | None, data: Dataset) -> None:
-        self._take_source(source, options)
+        if isinstance(source, Painting):
+            self._keep(source)
+        self.source, self.options = source, options
         if self.recipe and again and (self.recipe.data.images is None) == (data.images is None):
             self._adopt(self.recipe.with_data(data), "model", None)
             return
@@ -315,7 +324,7 @@ class Workspace:
     def _change(self, recipe: Recipe, pane: Pane) -> None:
         """Someone who is at the first step, or playing, starts over; anyone else sees the new result."""
         from_start = self.run and not self.player.following and (self.player.playing or self.player.index == 0)
-        self._adopt(recipe, pane, 0 if from_start else None)
+        self._adopt(recipe, pane, 0 if from_start and self.first_step is None else self.first_step)
 
     def _adopt(self, recipe: Recipe, pane: Pane, start_at: int | None) -> None:
         self._runner.adopt(self._make_way_for(recipe, pane), start_at)

@@ -96,7 +96,10 @@ class _Reader:
         )
         _need(whole.slide < max(1, len(slides)), "its slide does not exist")
         now = self._snapshot(whole.now) if whole.now else slides[whole.slide].snapshot
-        return Contents(State(now, slides, whole.slide), self._paintings, self._outcomes)
+        newest: dict[str, Painting] = {}
+        for painting in self._paintings:
+            newest.setdefault(painting.title, painting)
+        return Contents(State(now, slides, whole.slide, newest), self._outcomes)
 
     def _snapshot(self, record: records.SnapshotRecord) -> Snapshot:
         work, other = self._work(record.run), record.pinned
@@ -128,9 +131,8 @@ class _Reader:
         source: Source
         if record.moved_from is not None:
             source, options, data = self._data[record.moved_from]
-            for row, values in record.moves:
-                data = data.with_row_moved(row, values)
-            return source, options, data
+            _need(all(row < data.rows for row, _ in record.moves), "a moved point does not exist")
+            return source, options, data.with_moves(record.moves)
         table = self._table(record.table) if record.table else None
         if record.sample:
             source = _known(SAMPLES, record.sample, "sample")

@@ -37,7 +37,7 @@ class _Writer:
 
     def __init__(self, contents: Contents, members: Members) -> None:
         self._contents, self._members = contents, members
-        self._paintings = list(contents.paintings)
+        self._paintings = list(contents.state.paintings.values())
         self._places: dict[Dataset, int] = {}
         self._data: list[records.DataRecord] = []
 
@@ -84,18 +84,14 @@ class _Writer:
 
     def _place(self, data: Dataset, work: Work) -> int:
         if data not in self._places:
-            record = self._moves(data, data.unmoved, work) if data.unmoved else self._record(data, work)
+            record = self._record(data, work)
             self._places[data] = len(self._data)
             self._data.append(record)
         return self._places[data]
 
-    def _moves(self, data: Dataset, unmoved: Dataset, work: Work) -> records.DataRecord:
-        moved = [column for column in data.columns if column.unmoved]
-        cells = [(row, {column.name: float(column.values[row]) for column in moved}) for row in data.moved_rows]
-        moves = [(row, {name: value for name, value in values.items() if value == value}) for row, values in cells]
-        return records.DataRecord(moved_from=self._place(unmoved, work), moves=moves)
-
     def _record(self, data: Dataset, work: Work) -> records.DataRecord:
+        if data.unmoved:
+            return records.DataRecord(moved_from=self._place(data.unmoved, work), moves=data.moves)
         source, record = work.source, records.DataRecord()
         if isinstance(source, Sample):
             record.sample, record.reading = source.id, work.options

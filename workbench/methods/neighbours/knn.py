@@ -181,7 +181,7 @@ class Voted(KnnStep):
         verdict = (
             " That is right."
             if problem.classes and problem.test.y[at] == self.setup.answers[at]
-            else f" It is {truth}."
+            else f" In truth it is {truth}."
         )
         return self._explain_vote(problem.data.row_name(problem.test.rows[at]), verdict)
 

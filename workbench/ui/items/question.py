@@ -34,8 +34,12 @@ class Question:
         if isinstance(self.guess, tuple) and self.start is not None:
             end = self.places[min(self.right)][0]
             is_close = np.hypot(*(end - self.guess)) <= np.hypot(*(end - self.start)) / 2
-            return "Close!" if is_close else f"It went to {answer}."
-        return "Right!" if self.guess in self.right else f"{'It' if self.guess is None else 'No, it'} is {answer}."
+            return "Close!" if is_close else "Not quite."
+        return (
+            "Right!"
+            if self.guess in self.right
+            else f"{'The answer' if self.guess is None else 'No, the answer'} is {answer}."
+        )
 
     def inks(self, at: int) -> tuple[str, str]:
         """An option's fill and its writing."""
@@ -76,10 +80,8 @@ def draw_question(painter: QPainter, frame: Frame, question: Question) -> None:
         draw_rings(painter, frame.pixels(question.start[None]), 21)
     for at, (x, y) in enumerate(_badges(frame, question).tolist()):
         (fill, ink), ends = question.inks(at), frame.pixels(question.places[at])
-        if question.is_revealed and at in question.right and len(ends) == 1:
-            x, y = x + 24, y - 24  # the centre has arrived there
-        elif question.is_revealed and at != question.guess and at not in question.right:
-            continue
+        if question.is_revealed and (at != question.guess or at in question.right):
+            continue  # the step itself shows the answer
         edge = ink if fill == theme().surface else fill
         if len(ends) == 2:
             painter.setPen(pen(edge, 2.5, Qt.PenStyle.DotLine))

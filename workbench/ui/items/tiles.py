@@ -5,7 +5,7 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from workbench.ui.controls import described
-from workbench.ui.painting import draw_text, show_tip
+from workbench.ui.painting import draw_text, painter_of, show_tip
 from workbench.ui.theme import colour, theme
 
 
@@ -57,9 +57,8 @@ class Tiles(QAbstractScrollArea):
         return next((at for at in self.in_view() if self.tile(at).contains(place)), None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
+        with painter_of(self.viewport()) as painter:
             painter.fillRect(event.rect(), colour(theme().surface))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for at in self.in_view():
                 self.draw_tile(painter, self.tile(at), at)
             if not self.count:

@@ -64,7 +64,7 @@ class Stage(QFrame):
         self.narration, self.veil = self.live.picture.narration, self.live.picture.veil
         self.trouble = label("", "warning", wrap=True)
         self._linked = Tick("Play together", "One player for both runs, or one for each", comparison.link)
-        self._unlike = label("Dropped rows make the test rows differ", "warning")
+        self._unlike = label("Dropping gaps gives them different rows", "warning")
         swap = Button("Swap", "Change places, so that the controls act on the other run", comparison.swap, role="link")
         unpin = Button("Unpin", "Go on with the live run alone (Ctrl+P)", comparison.toggle, role="link")
         self._comparing = holder(row(self._linked, self._unlike, None, swap, unpin, spacing=10))
@@ -171,4 +171,4 @@ class Stage(QFrame):
             self.trouble.setText(workspace.trouble.message)
         if is_paired:
             self._linked.setChecked(comparison.is_linked)
-            _show(self._unlike, not comparison.has_same_test_rows)
+            _show(self._unlike, not comparison.has_same_rows)

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QResizeEvent, QTransform
-from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView, QToolTip
 
 from workbench.desk.desk import Desk
 from workbench.ui.panes.stage import Stage, Venue
@@ -51,6 +51,7 @@ class Projector(QGraphicsView):
 
     def blank(self) -> None:
         self.is_blank = not self.is_blank
+        QToolTip.hideText()
         self.viewport().update()
 
     def toggle_spotlight(self) -> None:
@@ -89,6 +90,9 @@ class Projector(QGraphicsView):
         if self.has_spotlight:
             self.viewport().update()
         super().mouseMoveEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        return (event.type() == QEvent.Type.ToolTip and self.is_blank) or super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.blank() if self.is_blank else super().mousePressEvent(event)

@@ -45,7 +45,7 @@ def _centre(moment: Moment) -> Question:
     for length, turn in ((times, turn) for times in (1, 1.8, 2.6) for turn in (1.6, -1.6, 3.14, 0.8, -0.8, 0)):
         way = length * max(abs(move), least) * np.exp(1j * (np.angle(move) + turn))
         spot = starts[at] + (way.real, way.imag * (plane.axes[1] is not None))
-        is_clear = np.hypot(*(np.array([*spots, *starts]) - spot).T).min() > 0.7 * least
+        is_clear = np.hypot(*(np.array([*spots, *starts]) - spot).T).min() > 0.9 * least
         if len(spots) < SPOTS and is_clear and (low <= spot).all() and (spot <= high).all():
             spots.append(spot)
     order = _shuffled(moment, len(spots))
@@ -78,9 +78,10 @@ def _merge(moment: Moment) -> Question:
         return f"{problem.name(rows[0])} group" if problem.data.row_names else f"{len(rows):,}"
 
     more = "" if problem.data.row_names else f" {problem.data.noun.many}"
+    options = tuple(" + ".join(map(named, sorted(pair))) + more for pair in pairs)
     return Question(
         "Which two clusters merge next?",
-        tuple(" + ".join(map(named, sorted(pair))) + more for pair in pairs),
+        options if len(set(options)) == len(options) else ("",) * len(options),
         frozenset(at for at, pair in enumerate(pairs) if np.isclose(height(pair), log.heights[done], 1e-12, 0)),
         tuple(np.array([middles[node] for node in pair]) for pair in pairs),
     )
@@ -90,12 +91,15 @@ def _split(moment: Moment) -> Question:
     step = moment.offer(Splitting)
     inquiry = step.inquire(step.tree.node_of(step.focus) or 0)
     ranked = inquiry.candidates.features.tolist()
-    listed = sorted(ranked[: len(LETTERS)])
+    padded = dict.fromkeys([*ranked, *range(len(moment.problem.features))])  # few columns may have a test at all
+    listed = sorted(list(padded)[: min(len(LETTERS), max(len(ranked), 3))])
     rows = moment.problem.data.noun.count(len(inquiry.at))
     return Question(
         f"Which column gives the best split of these {rows}?",
         tuple(moment.problem.features[feature].name for feature in listed),
-        frozenset(at for at, feature in enumerate(listed) if inquiry.is_best[ranked.index(feature)]),
+        frozenset(
+            at for at, feature in enumerate(listed) if feature in ranked and inquiry.is_best[ranked.index(feature)]
+        ),
     )
 
 

@@ -82,6 +82,7 @@ class SlideHeading(QWidget):
         if self._has_controls:
             player = self._workspace.player
             step = f"step {player.index + 1:,} of {player.count:,}   " * slide.moves
+            step = "working…   " if self._workspace.out_of_date and self._workspace.progress else step
             self.place.setText(f"{step}{deck.at + 1} / {len(deck.slides)}")
         if (caption := deck.caption()) != self.caption.text:
             self.caption.show_text(caption)
