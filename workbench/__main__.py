@@ -1,5 +1,15 @@
+import gc
 import sys
 
-from workbench.cli import main
 
-sys.exit(main())
+def start() -> int:
+    gc.disable()  # importing makes a great many objects and next to no garbage
+    from workbench.cli import main
+
+    gc.freeze()
+    gc.enable()
+    return main()
+
+
+if __name__ == "__main__":
+    sys.exit(start())

@@ -84,11 +84,12 @@ plot.grab()
 os._exit(0)
 """
 _OURS = """
-import os
-from workbench.cli import main
+import gc, os
+from workbench.__main__ import start
+gc.disable()
 from workbench.ui.items.scatter import Scatter
 Scatter.draw = lambda *_: os._exit(0)
-main([])
+start()
 """
 
 

@@ -63,14 +63,14 @@ def test_the_projector_scales_with_the_display_and_on_request(app):
 
 
 def test_a_slides_control_changes_the_run_and_its_caption(app):
-    app.open_lesson(LESSONS["neighbours"], 3)
+    app.open_lesson(LESSONS["neighbours"], 2)
     app.present()
-    assert "With 25," in app.desk.deck.caption()
+    assert "Find the 5 " in app.desk.deck.caption()
     box = app.control("Neighbours, k", QSpinBox)
     click_on_projector(app, box, QPoint(box.width() - 8, 6))
-    assert "With 26," in app.stage.heading.caption.text
-    app.press(Key.Key_PageDown)
-    assert app.desk.deck.at == 4, "the remote works while a control has the focus"
+    assert "Find the 6 " in app.stage.heading.caption.text
+    app.press(Key.Key_PageUp)
+    assert app.desk.deck.at == 1, "the remote works while a control has the focus"
 
 
 def test_a_centres_move_is_guessed_on_the_picture(app):

@@ -8,7 +8,7 @@ from tests.methods.contract import AWKWARD_DATA, contract_recipe, ordinary_data
 from workbench.core.errors import Refusal
 from workbench.methods import METHODS
 from workbench.ui.theme import LIGHT, apply_theme
-from workbench.ui.views import VIEWS
+from workbench.ui.views import GROUPS
 from workbench.workspace.cache import Cache
 from workbench.workspace.lens import Lens, Selection
 from workbench.workspace.moment import Moment
@@ -54,7 +54,7 @@ def test_every_offered_view_draws_every_kind_of_step(qtbot, method):
                 True,
                 run.recipe.parameters,
             )
-            for kind in (view for view in VIEWS if view.fits(moment)):
+            for kind in (view for group in GROUPS for view in group() if view.fits(moment)):
                 if kind not in views:
                     views[kind] = kind(Workspace())
                     qtbot.addWidget(views[kind])

@@ -3,10 +3,10 @@
 import argparse
 import codecs
 import csv
-from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn, get_args
 
+from workbench import __version__
 from workbench.core.dataset import Kind
 from workbench.core.errors import Refusal
 from workbench.core.reading import DATE_ORDERS, DECIMAL_MARKS, SEPARATOR_NAMES
@@ -22,6 +22,13 @@ class Parser(argparse.ArgumentParser):
         raise Refusal(f"{message}. See {self.prog} --help.")
 
 
+class RunParser(Parser):
+    def format_help(self) -> str:
+        """Listing the parameters imports every method, so it waits until it is asked for."""
+        parameters = (f"  {id}: {', '.join(method.defaults.settings())}\n" for id, method in METHODS.items())
+        return f"{super().format_help()}\nparameters for --set:\n{''.join(parameters)}"
+
+
 def window_parser() -> Parser:
     parser = Parser(
         prog="workbench",
@@ -31,7 +38,7 @@ def window_parser() -> Parser:
     parser.add_argument(
         "data", nargs="?", metavar="DATA", help=f"{DATA_HELP}; a .workbench file; or a lesson: {', '.join(LESSONS)}"
     )
-    parser.add_argument("--version", action="version", version=version("stepwise-workbench"))
+    parser.add_argument("--version", action="version", version=__version__)
     _add_data_options(parser)
     return parser
 
@@ -44,11 +51,9 @@ def describe_parser() -> Parser:
 
 
 def run_parser() -> Parser:
-    parameters = (f"  {id}: {', '.join(method.defaults.settings())}" for id, method in METHODS.items())
-    parser = Parser(
+    parser = RunParser(
         prog="workbench run",
         description="Run a method to its end and print the result as JSON.",
-        epilog="parameters for --set:\n" + "\n".join(parameters),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument

@@ -9,7 +9,7 @@ from workbench.core.errors import Refusal
 from workbench.core.progress import Progress
 from workbench.core.reading import ReadOptions
 from workbench.core.wording import listing
-from workbench.data.files import read_path, read_text
+from workbench.data.first_sample import FIRST_SAMPLE, as_it_was_read
 from workbench.data.generators import GENERATORS, Generated
 from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES, Sample
@@ -56,7 +56,8 @@ def load(source: Source, options: ReadOptions, progress: Progress) -> Dataset:
     if isinstance(source, Generated | Painting):
         return source.dataset(progress)
     if isinstance(source, Sample):
-        data = load(source.path, options, progress)
+        is_kept = source is FIRST_SAMPLE and options == ReadOptions()
+        data = as_it_was_read() if is_kept else load(source.path, options, progress)
         # Other reading options can take the starting columns away.
         is_whole = {*source.features, source.target} - {None} <= {column.name for column in data.columns}
         return replace(
@@ -68,6 +69,8 @@ def load(source: Source, options: ReadOptions, progress: Progress) -> Dataset:
             starting_target=source.target if is_whole else None,
             starting_test=source.test,
         )
+    from workbench.data.files import read_path, read_text
+
     progress.report("Reading")
     try:
         if isinstance(source, Pasted):

@@ -9,9 +9,9 @@ from workbench.core.dataset import Dataset
 from workbench.core.progress import Progress
 from workbench.core.reading import ReadOptions
 from workbench.core.wording import listing
+from workbench.data.first_sample import FIRST_SAMPLE
 from workbench.data.loading import Kept, Pasted, Source, load
 from workbench.data.painting import PLAIN_CANVAS, Painting
-from workbench.data.samples import SAMPLES
 from workbench.desk.comparison import Comparison
 from workbench.desk.contents import Contents
 from workbench.desk.deck import Deck
@@ -27,7 +27,6 @@ from workbench.workspace.work import Work
 from workbench.workspace.workspace import Workspace
 
 SUFFIX = ".workbench"
-FIRST_SAMPLE = "penguins"
 Writing = Callable[[Path, Progress], None]
 
 
@@ -149,15 +148,15 @@ class Desk:
         if isinstance(first, Lesson) or (isinstance(first, Path) and is_workspace(first)):
             self.open(first)
         else:
-            self.workspace.open(first or SAMPLES[FIRST_SAMPLE], options, start_at=0)
+            self.workspace.open(first or FIRST_SAMPLE, options, start_at=0)
 
     def start_afresh(self) -> None:
         def take(data: Dataset) -> None:
-            work = Work(sample, ReadOptions(), Recipe.default(data, self.workspace.methods[0]))
+            work = Work(FIRST_SAMPLE, ReadOptions(), Recipe.default(data, next(iter(self.workspace.methods.values()))))
             self.take(Contents(State(Snapshot(work, 0, Lens())), {}), None)
 
-        sample, refuse = SAMPLES[FIRST_SAMPLE], partial(self.workspace.refuse, "data")
-        self.workspace.crew.start("load", partial(load, sample, ReadOptions()), take, refuse)
+        refuse = partial(self.workspace.refuse, "data")
+        self.workspace.crew.start("load", partial(load, FIRST_SAMPLE, ReadOptions()), take, refuse)
 
     def recover(self, contents: Contents, path: Path | None) -> None:
         """From a backup, which is newer than the file at that path."""

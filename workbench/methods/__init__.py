@@ -1,36 +1,69 @@
-"""The one list of methods."""
+"""The one list of methods. Each is imported when it is first asked for, which keeps the launch short."""
 
-from workbench.methods.clustering.dbscan import DBSCAN
-from workbench.methods.clustering.hierarchical import HIERARCHICAL
-from workbench.methods.clustering.kcenter import KCENTER
-from workbench.methods.clustering.kmeans import KMEANS
-from workbench.methods.clustering.kmedians import KMEDIANS
-from workbench.methods.clustering.kmedoids import KMEDOIDS
-from workbench.methods.clustering.mixture import MIXTURE
-from workbench.methods.kernels.perceptrons import KERNEL_PERCEPTRON, PERCEPTRON
-from workbench.methods.kernels.similarity import SIMILARITY
-from workbench.methods.linear.gradient_descent import GRADIENT_DESCENT
-from workbench.methods.linear.landscapes import LANDSCAPES
-from workbench.methods.linear.least_squares import LEAST_SQUARES
-from workbench.methods.neighbours.balloon import BALLOON
-from workbench.methods.neighbours.class_means import CLASS_MEANS
-from workbench.methods.neighbours.curse import CURSE
-from workbench.methods.neighbours.knn import KNN
-from workbench.methods.neighbours.lmnn import LMNN
-from workbench.methods.neighbours.match import MATCH
-from workbench.methods.neighbours.shifts import SHIFTS
-from workbench.methods.trees.adaboost import ADABOOST
-from workbench.methods.trees.c45 import C4_5
-from workbench.methods.trees.cart import CART
-from workbench.methods.trees.chaid import CHAID
-from workbench.methods.trees.id3 import ID3
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
 
+from workbench.core.method import Method
+
+# Each method's id, and its module.
 FAMILIES = {
-    "Clustering": (KMEANS, KMEDIANS, KCENTER, KMEDOIDS, MIXTURE, HIERARCHICAL, DBSCAN),
-    "Trees": (CART, ID3, C4_5, CHAID, ADABOOST),
-    "Neighbours": (KNN, BALLOON, LMNN, CURSE),
-    "Images": (MATCH, CLASS_MEANS, SHIFTS),
-    "Kernels": (PERCEPTRON, KERNEL_PERCEPTRON, SIMILARITY),
-    "Lines": (LEAST_SQUARES, GRADIENT_DESCENT, LANDSCAPES),
+    "Clustering": {
+        "kmeans": "clustering.kmeans",
+        "kmedians": "clustering.kmedians",
+        "kcenter": "clustering.kcenter",
+        "kmedoids": "clustering.kmedoids",
+        "mixture": "clustering.mixture",
+        "hierarchical": "clustering.hierarchical",
+        "dbscan": "clustering.dbscan",
+    },
+    "Trees": {
+        "cart": "trees.cart",
+        "id3": "trees.id3",
+        "c45": "trees.c45",
+        "chaid": "trees.chaid",
+        "adaboost": "trees.adaboost",
+    },
+    "Neighbours": {
+        "knn": "neighbours.knn",
+        "balloon": "neighbours.balloon",
+        "lmnn": "neighbours.lmnn",
+        "curse": "neighbours.curse",
+    },
+    "Images": {
+        "match": "neighbours.match",
+        "class-means": "neighbours.class_means",
+        "shifts": "neighbours.shifts",
+    },
+    "Kernels": {
+        "perceptron": "kernels.perceptrons",
+        "kernel-perceptron": "kernels.perceptrons",
+        "kernel": "kernels.similarity",
+    },
+    "Lines": {
+        "least-squares": "linear.least_squares",
+        "gradient-descent": "linear.gradient_descent",
+        "landscape": "linear.landscapes",
+    },
 }
-METHODS = {method.id: method for family in FAMILIES.values() for method in family}
+_MODULES = {id: module for family in FAMILIES.values() for id, module in family.items()}
+
+
+@cache
+def _method(id: str) -> Method:
+    held = vars(import_module(f"{__name__}.{_MODULES[id]}")).values()
+    return next(each for each in held if isinstance(each, Method) and each.id == id)
+
+
+class _Methods(Mapping[str, Method]):
+    def __getitem__(self, id: str) -> Method:
+        return _method(id)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_MODULES)
+
+    def __len__(self) -> int:
+        return len(_MODULES)
+
+
+METHODS: Mapping[str, Method] = _Methods()

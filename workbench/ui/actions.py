@@ -19,6 +19,7 @@ from workbench.ui.teaching.presenter import Presenter
 from workbench.ui.teaching.projector import Projector
 from workbench.ui.theme import theme
 from workbench.workspace import quiz
+from workbench.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,11 @@ class Shell(Protocol):
     def close(self) -> bool: ...
 
 
+MENUS = "&File", "&Edit", "&Method", "&Play", "&View", "&Teach", "&Help"
+
+
 def actions(shell: Shell) -> list[Action]:
-    return [action for menu in (_file, _edit, _method, _play, _view, _teach, _help) for action in menu(shell)]
+    return [action for menu in (_file, _edit, _play, _view, _teach, _help) for action in menu(shell)]
 
 
 def _of_view(shell: Shell, menu: str, text: str, keys: str, command: str, starts_group: bool = False) -> Action:
@@ -133,8 +137,9 @@ def _edit(shell: Shell) -> list[Action]:
     ]
 
 
-def _method(shell: Shell) -> list[Action]:
-    workspace = shell.desk.workspace
+def method_actions(workspace: Workspace) -> list[Action]:
+    """They join the menus after the launch, since naming the methods imports them."""
+    listed = ((family, workspace.methods[id]) for family, ids in workspace.families.items() for id in ids)
     return [
         Action(
             f"&Method/{family}",
@@ -143,8 +148,7 @@ def _method(shell: Shell) -> list[Action]:
             partial(workspace.choose_method, each),
             checked=partial(workspace.uses, each),
         )
-        for family, methods in workspace.families.items()
-        for each in methods
+        for family, each in listed
     ]
 
 

@@ -1,12 +1,12 @@
 """The two pages of the Help menu."""
 
 from collections.abc import Iterable
-from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QWidget
 
+from workbench import __version__
 from workbench.data.samples import SAMPLES
 from workbench.ui.actions import Action
 from workbench.ui.controls import Button, column, label, row
@@ -54,7 +54,7 @@ def keys_page(parent: QWidget, actions: Iterable[Action]) -> QDialog:
 
 def about_page(parent: QWidget) -> QDialog:
     content = column(
-        label(f"Stepwise Workbench {version('stepwise-workbench')}", "strong"),
+        label(f"Stepwise Workbench {__version__}", "strong"),
         label("Classical machine learning that can be played, rewound and questioned."),
         label("SAMPLES", "heading"),
         _table((sample.title, sample.credit) for sample in SAMPLES.values()),

@@ -7,7 +7,7 @@ from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from workbench.ui.actions import Action
+from workbench.ui.actions import MENUS, Action
 
 
 class Menus:
@@ -17,6 +17,11 @@ class Menus:
         self.items: list[tuple[Action, QAction]] = []
         self.shortcuts: list[QAction] = []  # those with Ctrl, which work wherever the focus is
         self._by_plain_key: dict[int, Action] = {}
+        for title in MENUS:
+            self._menu(title)
+        self.add(actions)
+
+    def add(self, actions: list[Action]) -> None:
         for action in actions:
             menu = self._menu(action.menu)
             if action.starts_group:

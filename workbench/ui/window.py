@@ -1,7 +1,7 @@
 """The main window: it places the panes, builds the menus, and ticks the clock."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 from workbench.desk.desk import Desk
 from workbench.desk.lessons import Lesson
 from workbench.desk.settings import title_of
-from workbench.ui.actions import actions
+from workbench.ui.actions import actions, method_actions
 from workbench.ui.controls import column, holder
 from workbench.ui.export.exporter import Exporter
 from workbench.ui.files import Files, local_file
@@ -29,11 +29,13 @@ from workbench.ui.teaching.presenter import Presenter
 from workbench.ui.teaching.slide_bar import SlideBar
 from workbench.ui.teaching.slide_editor import add_slide, edit_slide
 from workbench.ui.theme import DARK, LIGHT, THEMES, apply_theme, theme, theme_for
+from workbench.ui.views import GROUPS
 
 NAME = "Stepwise Workbench"
 FRAME = QSize(16, 40)  # about what the system puts round a window
 TICK_MILLISECONDS = 16
 MOST_RUNS_LISTED = 25
+_DONE = object()
 LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
 
 
@@ -78,7 +80,7 @@ class Window(QMainWindow):
         self.menus.fill_on_show("&Edit/Ear&lier runs", self._earlier_runs)
         self.menus.fill_on_show("&Teach/&Display", self.presenter.displays)
         workspace.on_change(self._retitle)
-        self._is_first_tick_with_data = True
+        self.chores: Iterator[object] | None = self._after_launch()
         self._ticked_at = time.perf_counter()
         self._clock = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
@@ -91,15 +93,25 @@ class Window(QMainWindow):
         if not QGuiApplication.mouseButtons():
             self.desk.checkpoint()
             self.keeper.tick()
-        if self._is_first_tick_with_data and self.workspace.recipe:
-            self._is_first_tick_with_data = False
-            self.keeper.offer_lost_work()
+        if self.chores and (self.front().shown or self.workspace.trouble) and next(self.chores, _DONE) is _DONE:
+            self.chores = None
         if self.presenter.projector:
             self.presenter.projector.tick(seconds)
         if not self.presenter.covers_window:
             self.stage.tick(seconds)
             self.model.tick()
         self.exporter.tick()
+
+    def _after_launch(self) -> Iterator[object]:
+        """What the first picture does not need, a little at each tick."""
+        yield None
+        if not self.workspace.trouble:
+            self.keeper.offer_lost_work()
+        yield from self.workspace.methods.values()
+        self.model.list_methods()
+        self.menus.add(method_actions(self.workspace))
+        for group in GROUPS:
+            yield group()
 
     def _earlier_runs(self) -> list[tuple[str, Callable[[], None]]]:
         works = {state.snapshot.key[0]: state.snapshot.work for state in reversed(self.desk.history.past)}

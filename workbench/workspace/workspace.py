@@ -6,6 +6,7 @@ It lives on the GUI thread, which calls `poll` to collect what the workers have 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from workbench.core.dataset import Dataset
 from workbench.core.errors import Refusal, TooManyRows, Unfit
 from workbench.core.method import Method
 from workbench.core.offers.clusters import CentreEdit
+from workbench.core.parameters import Parameters
 from workbench.core.progress import Progress
 from workbench.core.reading import Alternative, ReadOptions, Unclear
 from workbench.data.joining import with_test_file
@@ -41,7 +43,7 @@ OFFERED_SAMPLE = 10_000
 
 
 class Workspace:
-    methods, families = tuple(METHODS.values()), FAMILIES
+    methods, families = METHODS, FAMILIES
 
     def __init__(self) -> None:
         self.source: Source | None = None
@@ -55,7 +57,7 @@ class Workspace:
         self.sweep: Sweep[Any] | None = None
         self._runner = Runner(self.crew, self.announce, self._refuse_run)
         self.player = self._runner.player
-        self._parameters = {method: method.defaults.changed(method.opening) for method in self.methods}
+        self._parameters: dict[Method, Parameters] = {}  # as they were when each method was last left
         self._changed_in: Pane = "model"
         self._outcome: tuple[object, Outcome | None] | None = None
         self._listeners: list[Callable[[], None]] = []
@@ -209,7 +211,7 @@ class Workspace:
     def choose_method(self, method: Method) -> None:
         if self.recipe and method is not self.recipe.method:
             self._parameters[self.recipe.method] = self.recipe.parameters
-            self._adopt(self.recipe.with_method(method, self._parameters[method]), "model", None)
+            self._adopt(self.recipe.with_method(method, self._parameters_of(method)), "model", None)
 
     def set_seed(self, seed: int) -> None:
         if self.recipe:
@@ -313,13 +315,16 @@ class Workspace:
             return
         # Texts with classes are first shown to a method that was made for them.
         is_text = any(data.column(name).holds_sentences for name in data.starting_features)
-        others = sorted(self.methods, key=lambda method: is_text and method.sample != "novels")
-        preferred = (self.recipe.method, *others) if self.recipe else others
-        method = next((method for method in preferred if suits(method, data)), preferred[0])
+        others = sorted(METHODS.values(), key=lambda each: each.sample != "novels") if is_text else METHODS.values()
+        first = self.recipe.method if self.recipe else next(iter(others))
+        method = next((method for method in chain([first], others) if suits(method, data)), first)
         self.lens = Lens()
         in_use = self._parameters | ({self.recipe.method: self.recipe.parameters} if self.recipe else {})
         self._parameters = {each: chosen.for_other_data() for each, chosen in in_use.items()}
-        self._adopt(replace(Recipe.default(data, method), parameters=self._parameters[method]), "model", start_at)
+        self._adopt(replace(Recipe.default(data, method), parameters=self._parameters_of(method)), "model", start_at)
+
+    def _parameters_of(self, method: Method) -> Parameters:
+        return self._parameters.get(method) or method.defaults.changed(method.opening)
 
     def _change(self, recipe: Recipe, pane: Pane) -> None:
         """Someone who is at the first step, or playing, starts over; anyone else sees the new result."""
@@ -352,7 +357,7 @@ class Workspace:
             offer = ((f"Use a sample of {OFFERED_SAMPLE:,}", partial(self.prepare, sample=OFFERED_SAMPLE)),)
         elif isinstance(refusal, Unfit):
             offer = ((f"Try it on {sample.title}", partial(self.open, sample)),)
-        if isinstance(refusal, Unfit) and not any(suits(method, data) for method in self.methods):
+        if isinstance(refusal, Unfit) and not any(suits(method, data) for method in METHODS.values()):
             message = f"You can look through {data.name}, but none of the methods fits it. {message}"
         self.complain(Trouble(self._changed_in, message, offer) if data.rows else None)
 
@@ -366,6 +371,6 @@ def _carried_over(lens: Lens, old: Recipe, new: Recipe) -> Lens:
     if new.run_key != old.run_key:
         lens = replace(lens, probe=None, folded=frozenset(), quiz=None)
     if new.method is not old.method:
-        is_akin = any(new.method in family and old.method in family for family in FAMILIES.values())
+        is_akin = any(new.method.id in family and old.method.id in family for family in FAMILIES.values())
         lens = replace(lens, swept=None, data_view=lens.data_view if is_akin else None)
     return lens

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -73,7 +74,7 @@ def _need(is_so: object, otherwise: str) -> None:
         raise Refusal(f"It is damaged: {otherwise}.")
 
 
-def _known(table: dict[str, Known], name: str, what: str) -> Known:
+def _known(table: Mapping[str, Known], name: str, what: str) -> Known:
     if name not in table:
         raise Refusal(f"It uses the {what} {quoted(name)}, which this version lacks. Update the program.")
     return table[name]

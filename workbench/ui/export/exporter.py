@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
@@ -10,9 +11,11 @@ from workbench.core.errors import Refusal
 from workbench.desk import exports
 from workbench.desk.command import command_of
 from workbench.desk.desk import Desk
-from workbench.ui.export.filming import Filming
 from workbench.ui.files import Files
 from workbench.ui.panes.stage import Stage
+
+if TYPE_CHECKING:
+    from workbench.ui.export.filming import Filming
 
 STILLS = {"png": "PNG, 1920 × 1080", "svg": "SVG", "pdf": "PDF"}
 FILMS = {"gif": "Animated GIF", "pdf": "PDF, a page a step"}
@@ -49,6 +52,8 @@ class Exporter:
         self._attempt(self._copy_command)
 
     def film(self, is_whole_run: bool, path: Path | None) -> None:
+        from workbench.ui.export.filming import Filming
+
         if self._filming and not self._workspace.crew.progress("export"):
             self.stop()
         is_film = bool(path and (path.suffix.lower() == ".gif" or (is_whole_run and path.suffix.lower() == ".pdf")))

@@ -11,7 +11,7 @@ from workbench.desk.desk import Desk
 from workbench.ui.application import fit_for_threads
 from workbench.ui.export.filming import Filming
 from workbench.ui.theme import LIGHT, apply_theme
-from workbench.ui.views import VIEWS
+from workbench.ui.views import views_of
 
 
 def export_figure(desk: Desk, path: Path, is_whole_run: bool) -> None:
@@ -35,7 +35,7 @@ def export_figure(desk: Desk, path: Path, is_whole_run: bool) -> None:
 
 def choose_view(desk: Desk, name: str) -> None:
     sight = desk.workspace.sight()
-    titles = {view.title.lower().replace(" ", "-"): view.title for view in VIEWS if sight and view.fits(sight)}
+    titles = {view.title.lower().replace(" ", "-"): view.title for view in (views_of(sight) if sight else ())}
     if not (title := titles.get(name.strip().lower().replace(" ", "-").replace("_", "-"))):
         raise Refusal(f"This run has no view {quoted(name)}. Use {listing(list(titles), 20, 'or')}.")
     desk.workspace.look(view=title, data_view=None)

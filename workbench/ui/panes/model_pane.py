@@ -1,7 +1,5 @@
 """Which method, its parameters, and its pseudo-code with the current line lit."""
 
-from itertools import chain
-
 from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.core.method import Method
@@ -49,6 +47,7 @@ class ModelPane(SidePane):
         super().__init__(workspace, "model")
         self.method = Choice("Method", "The algorithm to run", workspace.choose_method, "strong")
         self.code, self._summary = PseudoCode(), label("", "muted", wrap=True)
+        self._listed: list[tuple[object, str]] = []
         self._form_place = column()
         self._form: ParameterForm | None = None
         self._shown: Method | None = None
@@ -74,12 +73,16 @@ class ModelPane(SidePane):
             None,
         )
 
+    def list_methods(self) -> None:
+        for family, ids in self.workspace.families.items():
+            methods = map(self.workspace.methods.__getitem__, ids)
+            self._listed = [*self._listed, (HEADING, family), *((method, method.name) for method in methods)]
+        self.refresh()
+
     def refresh(self) -> None:
         if not (recipe := self.workspace.recipe):
             return
-        families = self.workspace.families.items()
-        listed = ([(HEADING, name), *((method, method.name) for method in family)] for name, family in families)
-        self.method.offer(list(chain(*listed)), recipe.method)
+        self.method.offer(self._listed or [(recipe.method, recipe.method.name)], recipe.method)
         if recipe.method is not self._shown or not self._form:
             self._shown, self._form = recipe.method, ParameterForm(recipe.parameters, self.workspace.set_parameters)
             self._seed = WholeNumber("Seed", "Decides every random choice", (0, 2**31 - 1), self.workspace.set_seed)

@@ -65,10 +65,10 @@ class Narration(Drawing):
                 self._show(formula, future.result())
         if wanted == self.typeset_formula:
             return
-        self._stale_for += seconds
+        is_new, self._stale_for = not self._stale_for and not self._svg, self._stale_for + seconds + 1e-9
         if self._svg and self._stale_for > STALE_SECONDS:
             self._show("", b"")
-        if wanted and not self._pending and not is_hurried:
+        if wanted and not self._pending and not is_hurried and not is_new:  # the first picture is painted first
             self._pending = wanted, self._typesetter.submit(typeset, wanted)
 
     def _show(self, formula: str, svg: bytes) -> None:

@@ -15,13 +15,12 @@ from workbench.ui.controls import column, holder, release_focus, rule
 from workbench.ui.items.question import Question
 from workbench.ui.painting import Drawing
 from workbench.ui.panes.narration import FORMULA_HEIGHT, Narration
-from workbench.ui.panes.view_tabs import ViewType
 from workbench.ui.teaching.options import Options
 from workbench.ui.teaching.questions import question_of
 from workbench.ui.theme import colour, theme
-from workbench.ui.views import VIEWS
+from workbench.ui.views import views_of
 from workbench.ui.views.dots import ScatterView
-from workbench.ui.views.view import View
+from workbench.ui.views.view import View, ViewType
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.quiz import guess
 from workbench.workspace.workspace import Workspace
@@ -97,7 +96,7 @@ class Screen(QWidget):
         if not (sight := self.workspace.sight(ahead)):
             return None
         if self._offered_for is not sight.subject:
-            self._offered_for, self.offered = sight.subject, [view for view in VIEWS if view.fits(sight)]
+            self._offered_for, self.offered = sight.subject, views_of(sight)
         titles = sight.lens.data_view, sight.lens.view
         chosen = (view for title in titles for view in self.offered if view.title == title)
         return Request(next(chosen, self.offered[0]), sight)

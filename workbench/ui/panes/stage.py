@@ -15,9 +15,9 @@ from workbench.ui.panes.activity import Activity
 from workbench.ui.panes.run_heading import RunHeading
 from workbench.ui.panes.screen import Request, Screen
 from workbench.ui.panes.transport import Transport
-from workbench.ui.panes.view_tabs import ViewTabs, ViewType
+from workbench.ui.panes.view_tabs import ViewTabs
 from workbench.ui.teaching.slide_heading import SlideHeading
-from workbench.ui.views.view import View
+from workbench.ui.views.view import View, ViewType
 from workbench.workspace.workspace import Workspace
 
 ROOM_FOR_ACTIVITY = 190

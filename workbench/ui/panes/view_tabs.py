@@ -1,7 +1,6 @@
 """The tabs that choose a view."""
 
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon
@@ -11,9 +10,8 @@ from workbench.ui.controls import described
 from workbench.ui.icons import icon
 from workbench.ui.painting import text_width
 from workbench.ui.theme import theme
-from workbench.ui.views.view import View
+from workbench.ui.views.view import ViewType
 
-ViewType = type[View[Any]]
 TAB_TYPE, TAB_PADDING, ICON_TAB_WIDTH = 15, 18, 34
 
 

@@ -88,6 +88,9 @@ class View(QWidget, Generic[Picture]):
         return found + [bar for area in areas for bar in (area.horizontalScrollBar(), area.verticalScrollBar())]
 
 
+ViewType = type[View[Any]]
+
+
 def side_by_side(*parts: tuple[QWidget, int], orientation: Qt.Orientation = Qt.Orientation.Horizontal) -> QSplitter:
     """Widgets with their shares of the room, and a handle between them."""
     splitter = QSplitter(orientation)
