@@ -46,7 +46,10 @@ class Kernel:
     def of_dots(self, dots: Floats, first: Floats, second: Floats) -> Floats:
         """With both sides' squared lengths."""
         if self.name == "rbf":
-            return np.asarray(np.exp((self.gamma * (2 * dots - first - second)).clip(-700, 0)))
+            powers = np.asarray(2 * dots - first)
+            powers -= second
+            powers *= self.gamma
+            return np.asarray(np.exp(powers.clip(-700, 0, out=powers), out=powers))
         if self.is_linear:
             return dots
         bases = (1 + dots) / np.sqrt(1 + first) / np.sqrt(1 + second) if self.is_normalised else 1 + dots

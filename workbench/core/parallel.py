@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, give_way
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,6 +23,11 @@ def _pool() -> ThreadPoolExecutor:
     # Blocks are the unit of parallel work; BLAS's own threads would only fight them for the cores.
     threadpool_limits(1, user_api="blas")
     return ThreadPoolExecutor(THREADS, thread_name_prefix="blocks")
+
+
+def _politely(work: Callable[[Item], Result], item: Item) -> Result:
+    give_way()
+    return work(item)
 
 
 def stream(work: Callable[[Item], Result], items: Sequence[Item], progress: Progress) -> Iterator[Result]:
@@ -39,7 +44,7 @@ def stream(work: Callable[[Item], Result], items: Sequence[Item], progress: Prog
     queued: deque[Future[Result]] = deque()
     try:
         for item in items:
-            queued.append(pool.submit(work, item))
+            queued.append(pool.submit(_politely, work, item))
             if len(queued) > 2 * THREADS:
                 yield queued.popleft().result()
                 progress.check()

@@ -1,8 +1,31 @@
 """How a worker tells what it is doing, and learns that it should stop."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from workbench.core.errors import Cancelled
+
+LONGEST_WAIT_SECONDS = 0.06
+_way_is_clear = threading.Event()
+_way_is_clear.set()
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """For a burst of work on the GUI thread. Workers wait at their next check, or it would take three times as long."""
+    was_clear = _way_is_clear.is_set()
+    _way_is_clear.clear()
+    try:
+        yield
+    finally:
+        if was_clear:
+            _way_is_clear.set()
+
+
+def give_way() -> None:
+    if not _way_is_clear.is_set() and threading.current_thread() is not threading.main_thread():
+        _way_is_clear.wait(LONGEST_WAIT_SECONDS)
 
 
 class Progress:
@@ -16,6 +39,7 @@ class Progress:
         self.activity, self.fraction = activity, fraction
 
     def check(self) -> None:
+        give_way()
         if self._stop.is_set():
             raise Cancelled
 

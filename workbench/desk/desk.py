@@ -180,8 +180,6 @@ class Desk:
 
     def writing(self, with_outcomes: bool = True) -> tuple[Contents, Writing] | None:
         """What there is now, and the work of writing it, for any thread."""
-        from workbench.desk.saved.writing import save
-
         if not (state := self.state):
             return None
         contents = Contents(state, dict(self._outcomes))
@@ -189,6 +187,8 @@ class Desk:
         runs = [(side.finished_run, side.recipe) for side in sides if with_outcomes]
 
         def write(path: Path, progress: Progress) -> None:
+            from workbench.desk.saved.writing import save
+
             progress.report("Saving")
             new: dict[object, Outcome] = {
                 own.result_key: Outcome.of(run, own.parameters, progress) for run, own in runs if run and own

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -43,7 +44,10 @@ def pen(ink: QColor | str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.
 
 
 def polygon(points: Array) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+    made: QPolygonF = create_qpolygonf(len(points))
+    if len(points):
+        ndarray_from_qpolygonf(made)[:] = points
+    return made
 
 
 def batch(kind: type, values: Array) -> Any:

@@ -20,7 +20,7 @@ _MORE_SERIES = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
     name: str
     window: str
@@ -107,11 +107,11 @@ DEEP = replace(
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK, BRIGHT, DEEP)}
 SERIES = len(LIGHT.series)
+_applied: list[Theme] = []  # the one in force, once there is one
 
 
 def theme() -> Theme:
-    application = QApplication.instance()
-    return THEMES.get(application.property("theme") if application else "", LIGHT)
+    return _applied[-1] if _applied else LIGHT
 
 
 def theme_for(is_dark: bool, is_projected: bool) -> Theme:
@@ -155,12 +155,12 @@ def apply_theme(chosen: Theme) -> None:
     """Every widget then gets a StyleChange event, on which those that cache colours restyle themselves."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    if application.property("theme") == chosen.name:
+    if _applied == [chosen]:
         return
-    if not application.property("theme"):
+    if not _applied:
         application.setStyle("Fusion")
         application.setFont(font())
-    application.setProperty("theme", chosen.name)
+    _applied[:] = [chosen]
     palette, role = QPalette(QColor(chosen.control), QColor(chosen.window)), QPalette.ColorRole
     for shade, roles in (
         (chosen.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)),

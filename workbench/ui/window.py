@@ -35,6 +35,7 @@ NAME = "Stepwise Workbench"
 FRAME = QSize(16, 40)  # about what the system puts round a window
 TICK_MILLISECONDS = 16
 MOST_RUNS_LISTED = 25
+BUSY_SECONDS, LATE_SECONDS = 0.004, 0.022
 _DONE = object()
 LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
 
@@ -87,9 +88,20 @@ class Window(QMainWindow):
         self._clock.start()
 
     def _tick(self) -> None:
+        """After any long piece of work, keys and clicks get their turn before the next."""
+        is_late = time.perf_counter() - self._ticked_at > LATE_SECONDS
+        self._soon(self._poll) if is_late else self._poll()
+
+    def _soon(self, work: Callable[[], None]) -> None:
+        QTimer.singleShot(2, self, lambda: work() if self._clock.isActive() else None)
+
+    def _poll(self) -> None:
         now = time.perf_counter()
         seconds, self._ticked_at = min(now - self._ticked_at, LONGEST_TICK_SECONDS), now
         self.desk.poll(seconds)
+        self._soon(partial(self._show, seconds)) if time.perf_counter() - now > BUSY_SECONDS else self._show(seconds)
+
+    def _show(self, seconds: float) -> None:
         if not QGuiApplication.mouseButtons():
             self.desk.checkpoint()
             self.keeper.tick()

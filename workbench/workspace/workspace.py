@@ -18,7 +18,7 @@ from workbench.core.errors import Refusal, TooManyRows, Unfit
 from workbench.core.method import Method
 from workbench.core.offers.clusters import CentreEdit
 from workbench.core.parameters import Parameters
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, right_of_way
 from workbench.core.reading import Alternative, ReadOptions, Unclear
 from workbench.data.joining import with_test_file
 from workbench.data.loading import Pasted, Source, load
@@ -292,8 +292,9 @@ class Workspace:
             self.select(chosen)
 
     def announce(self) -> None:
-        for listener in self._listeners:
-            listener()
+        with right_of_way():
+            for listener in self._listeners:
+                listener()
 
     @property
     def _next_title(self) -> str:
@@ -332,8 +333,9 @@ class Workspace:
         self._adopt(recipe, pane, 0 if from_start and self.first_step is None else self.first_step)
 
     def _adopt(self, recipe: Recipe, pane: Pane, start_at: int | None) -> None:
-        self._runner.adopt(self._make_way_for(recipe, pane), start_at)
-        self.announce()
+        with right_of_way():
+            self._runner.adopt(self._make_way_for(recipe, pane), start_at)
+            self.announce()
 
     def _make_way_for(self, recipe: Recipe, pane: Pane) -> Recipe:
         recipe = recipe.fitted()

@@ -29,7 +29,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.least, self.most = -math.inf, math.inf  # no ticks beyond these
         self.is_root_scale = False  # places are then the square roots of their labels
         self.is_log_scale = False
-        self._title: object = fitted("", 40, BODY, False)
+        self._title: object = fitted("", 40, BODY, False), theme()
         super().__init__(side)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=font(TICK_TYPE), tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
@@ -48,15 +48,14 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def restyle(self) -> None:
         self.setPen(pen(theme().border))
         self.setTextPen(pen(theme().muted))
-        self._title = None
         self.resizeEvent()
 
     def resizeEvent(self, event: object = None) -> None:
         """The title is no longer than the plot."""
         length = (self.height() if self.orientation == "left" else self.width()) + 4
         title = fitted(self.feature.name[:60] if self.feature else "", max(40, int(length)), BODY, False)
-        if title != self._title:
-            self._title = title
+        if (title, theme()) != self._title:
+            self._title = title, theme()
             self.setLabel(html.escape(title[0]), color=theme().text)  # pyqtgraph reads titles as HTML
             self.label.setFont(title[1])
         super().resizeEvent(event)

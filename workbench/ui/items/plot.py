@@ -177,6 +177,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._content.update()
 
     def restyle(self) -> None:
+        self._styled_for = theme()  # Qt also reports a change of style for each new parent
         self.setBackground(theme().surface)
         self.across.restyle()
         self.up.restyle()
@@ -192,7 +193,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.draw(painter, self.frame)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and "box" in self.__dict__:
+        if event.type() == QEvent.Type.StyleChange and self.__dict__.get("_styled_for", theme()) is not theme():
             self.restyle()
         super().changeEvent(event)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,6 +12,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.core.method import Explanation
+from workbench.core.progress import right_of_way
 from workbench.ui.controls import column, holder, release_focus, rule
 from workbench.ui.items.question import Question
 from workbench.ui.painting import Drawing
@@ -119,10 +121,14 @@ class Screen(QWidget):
 
     def tick(self, seconds: float, is_busy: bool) -> None:
         player, wanted = self.workspace.player, self.wanted()
-        if self._pending and self._pending[1].done():
+        if self._pending and self._pending[0].view not in self._views:
+            with right_of_way():  # in a tick of its own, while its picture is derived
+                self._view_of(self._pending[0].view)
+        elif self._pending and self._pending[1].done():
             (request, future), self._pending = self._pending, None
             if wanted and request.view is wanted.view and request.sight.subject is wanted.sight.subject:
-                self._draw(request.view, *future.result())
+                with right_of_way() if request.view not in self._drawn else nullcontext():
+                    self._draw(request.view, *future.result())
                 self.shown, self._since_drawn = request, 0.0
             else:
                 self._requested = None
@@ -175,7 +181,6 @@ class Screen(QWidget):
         if wanted != self._requested:
             self._requested = wanted
             self._pending = wanted, self._deriver.submit(_derive, wanted.view.derive, wanted.sight)
-            self._view_of(wanted.view)  # a new view is built while its picture is derived
         elif self.workspace.player.playing and (following := self.wanted(1)) and following != self._prefetched:
             self._prefetched = following
             self._deriver.submit(following.view.derive, following.sight)  # what it derives stays in the cache

@@ -1,7 +1,7 @@
 """Centres and what they mark, beside one panel that says more."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -48,15 +48,11 @@ class ClustersView(ScatterView[Clusters]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.plot, self.curve = CentresPlot(workspace), Curve(workspace.player.seek)
-        self.members = Sheet("Memberships", "How much of each row belongs to each cluster", self._select_member)
-        self.starts = StartsGallery(self._visit_start)
-        self.images = TemplateGallery("Centres", "Each centre as an image, with the size of its cluster")
-        self._panels = Panels(workspace)
-        self._panels.add(Progressing, self.curve, self.curve.show_progress)
-        self._panels.add(Memberships, self.members, lambda shown: self.members.show_cells(shown.cells))
-        self._panels.add(list, self.starts, self.starts.show_outcomes)
-        self._panels.add(Templates, self.images, self.images.show_templates)
+        self.plot, self._panels = CentresPlot(workspace), Panels(workspace)
+        self._panels.add(Progressing, lambda: self.curve, Curve.show_progress)
+        self._panels.add(Memberships, lambda: self.members, lambda sheet, shown: sheet.show_cells(shown.cells))
+        self._panels.add(list, lambda: self.starts, StartsGallery.show_outcomes)
+        self._panels.add(Templates, lambda: self.images, TemplateGallery.show_templates)
         self._picture: Clusters | None = None
         self.add = Button(
             "Add a centre", "Add a centre (A), or double-click where you want it", self.plot.add_centre, "plus", "flat"
@@ -76,6 +72,22 @@ class ClustersView(ScatterView[Clusters]):
             "next centre": self.plot.choose_next,
             "discard edits": workspace.clear_edits,
         }
+
+    @cached_property
+    def curve(self) -> Curve:
+        return Curve(self.workspace.player.seek)
+
+    @cached_property
+    def members(self) -> Sheet:
+        return Sheet("Memberships", "How much of each row belongs to each cluster", self._select_member)
+
+    @cached_property
+    def starts(self) -> StartsGallery:
+        return StartsGallery(self._visit_start)
+
+    @cached_property
+    def images(self) -> TemplateGallery:
+        return TemplateGallery("Centres", "Each centre as an image, with the size of its cluster")
 
     @staticmethod
     def derive(moment: Moment) -> Clusters:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from workbench.core.charts import Graph
 from workbench.core.offers.general import Modelling
@@ -71,15 +72,29 @@ class ModelView(ScatterView[Scene]):
             ScoreLine(),
             Panels(workspace, holds_choice=False),
         )
-        self.chart, self.curve = Chart("Chart", "Up to this step"), Curve(workspace.player.seek)
-        self.table, self.images = Sheet("Details", "At this step"), TemplateGallery("Images", "At this step")
-        self._panels.add(Graph, self.chart, self.chart.show_graph)
-        self._panels.add(Progressing, self.curve, self.curve.show_progress)
-        self._panels.add(Cells, self.table, self.table.show_cells)
-        self._panels.add(Templates, self.images, self.images.show_templates)
+        self._panels.add(Graph, lambda: self.chart, Chart.show_graph)
+        self._panels.add(Progressing, lambda: self.curve, Curve.show_progress)
+        self._panels.add(Cells, lambda: self.table, Sheet.show_cells)
+        self._panels.add(Templates, lambda: self.images, TemplateGallery.show_templates)
         self.arrange(
             self.plot, side_by_side((self.plot, 63), (self._panels, 37)), [], self.accuracies, self._panels.choice
         )
+
+    @cached_property
+    def chart(self) -> Chart:
+        return Chart("Chart", "Up to this step")
+
+    @cached_property
+    def curve(self) -> Curve:
+        return Curve(self.workspace.player.seek)
+
+    @cached_property
+    def table(self) -> Sheet:
+        return Sheet("Details", "At this step")
+
+    @cached_property
+    def images(self) -> TemplateGallery:
+        return TemplateGallery("Images", "At this step")
 
     def draw(self, picture: Scene) -> None:
         plot = self.plot

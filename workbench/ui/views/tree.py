@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -58,13 +58,13 @@ class TreeView(ScatterView[Cutting]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot, self.diagram, self.accuracies = RegionsPlot(workspace), TreeDiagram(workspace), ScoreLine()
-        self.rivals = Sheet("Rival tests", "For the node that was split or clicked. The Why tab works them out")
-        self.errors, self.form = Chart("Error by size", "On the training and the test rows"), RowForm(self._type)
         self._panels = Panels(workspace, holds_choice=False)
-        self._panels.add(Sliced, self.plot, lambda shown: setattr(self.plot, "patches", shown.patches))
-        self._panels.add(Cells, self.rivals, self.rivals.show_cells)
-        self._panels.add(Graph, self.errors, self.errors.show_graph)
-        self._panels.add(Journey, self.form, self.form.show_journey)
+        self._panels.add(Sliced, lambda: self.plot, lambda plot, shown: setattr(plot, "patches", shown.patches))
+        self._panels.add(Cells, lambda: self.rivals, Sheet.show_cells)
+        self._panels.add(Graph, lambda: self.errors, Chart.show_graph)
+        self._panels.add(Journey, lambda: self.form, RowForm.show_journey)
+        self.plot.setParent(self._panels)
+        self.plot.hide()  # until it has a place among them
         self._halves = side_by_side((self.diagram, 62), (self._panels, 38))
         self._is_canvas = False
         self.arrange(self.plot, self._halves, [self.diagram], self.accuracies, self._panels.choice)
@@ -73,6 +73,18 @@ class TreeView(ScatterView[Cutting]):
             "up": partial(self.diagram.choose_next, -1),
             "fold": lambda: self.diagram.fold(self.diagram.growth.chosen if self.diagram.growth else None),
         }
+
+    @cached_property
+    def rivals(self) -> Sheet:
+        return Sheet("Rival tests", "For the node that was split or clicked. The Why tab works them out")
+
+    @cached_property
+    def errors(self) -> Chart:
+        return Chart("Error by size", "On the training and the test rows")
+
+    @cached_property
+    def form(self) -> RowForm:
+        return RowForm(self._type)
 
     @staticmethod
     def derive(moment: Moment) -> Cutting:

@@ -83,8 +83,9 @@ class View(QWidget, Generic[Picture]):
                 own.frame_like(theirs)
 
     def _adjustable(self) -> list[QWidget]:
-        found = [part for part in self.findChildren(QWidget) if isinstance(part, QSplitter | Framed)]
-        areas = [area for area in self.findChildren(QAbstractScrollArea) if area.isVisibleTo(self)]
+        shown = [part for part in self.findChildren(QWidget) if part.isVisibleTo(self)]
+        found = [part for part in shown if isinstance(part, QSplitter | Framed)]
+        areas = [area for area in shown if isinstance(area, QAbstractScrollArea)]
         return found + [bar for area in areas for bar in (area.horizontalScrollBar(), area.verticalScrollBar())]
 
 
