@@ -24,7 +24,7 @@ def log_of(x, name, **more):
 
 @pytest.mark.parametrize("name", IN_SCIPY)
 @pytest.mark.parametrize("kind", [kind for kind in AWKWARD if kind != "grid"])
-@pytest.mark.parametrize("shape", [(2, 1), (150, 3), (1200, 2), (200, 40)])
+@pytest.mark.parametrize("shape", [(2, 1), (150, 3), (1200, 2), (200, 40), (1100, 12)])
 def test_merges_equal_scipy(name, kind, shape):
     x = awkward_points(kind, np.random.default_rng(2), *shape)
     log, expected = log_of(x, name), linkage(x, name)

@@ -73,3 +73,10 @@ def test_rows_in_one_direction_are_at_distance_zero(distance):
 
 def test_a_radius_is_chosen_even_when_every_point_is_core():
     assert 3 <= summarise(run("dbscan", generated("blobs"), {"min_points": 1}))["metrics"]["clusters"] < 30
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+@pytest.mark.parametrize(("share", "distance"), [(0.001, "euclidean"), (0.1, "euclidean"), (0.01, "cosine")])
+def test_many_rows_in_many_dimensions(kind, share, distance):
+    if distance == "euclidean" or kind in ("plain", "grid"):
+        check(awkward_points(kind, np.random.default_rng(6), 2100, 12), share, 5, distance)

@@ -33,6 +33,7 @@ class MatchIndex:
 
     def __init__(self, rows: Array, similarity: str, progress: Progress, uses_all_columns: bool = False) -> None:
         self._rows, self._similarity = rows, similarity
+        self._own = threading.local()  # fresh memory for every block would cost as much as the product
         sample = self._vectors(spread_sample(rows, 2048)).astype(np.float64)
         self._mean = sample.mean(axis=0)
         sample -= self._mean
@@ -101,15 +102,15 @@ class MatchIndex:
         floors: Floats = (reached - shift - 1e-12 * (np.abs(reached) + np.abs(shift))) / self._unit**2
         return floors
 
-    def search(
-        self, queries: Array, count: int, progress: Progress, scratch: Array | None = None
-    ) -> tuple[Ints, Floats]:
+    def search(self, queries: Array, count: int, progress: Progress) -> tuple[Ints, Floats]:
         """The `count` best rows for each query and their scores, both (queries, count), best first."""
         queries, count = queries.astype(np.float64), min(count, len(self._rows))
         vectors, each = self._vectors(queries), np.arange(len(queries))
         sketches, _, squares = self._sketch(vectors)
         cells = len(self._sketches) * len(queries)
-        bounds = (np.empty(cells, np.float32) if scratch is None else scratch[:cells]).reshape(-1, len(queries))
+        if len(getattr(self._own, "scratch", ())) < cells:
+            self._own.scratch = np.empty(cells, np.float32)
+        bounds = self._own.scratch[:cells].reshape(-1, len(queries))
         groups = bounds.reshape(-1, GROUP, len(queries))
         peaks = np.empty((len(groups), len(queries)), np.float32)
         for tile in blocks(len(bounds), TILE):
@@ -130,7 +131,7 @@ class MatchIndex:
         group, asking = np.divmod(np.flatnonzero(peaks >= floors), len(queries))
         entry, member = np.divmod(np.flatnonzero(groups[group, :, asking] >= floors[asking, None]), GROUP)
         if self._axes is not None and len(queries) >= 16 and len(entry) > cells / PAIRS_PER_MERIT:
-            return self._in_all_columns.search(queries, count, progress, scratch)
+            return self._in_all_columns.search(queries, count, progress)
         asking, rows = asking[entry], group[entry] * GROUP + member
         merits = self._merits(queries, asking, rows, progress)
         ranked = np.lexsort((-merits, asking))
@@ -142,17 +143,15 @@ class MatchIndex:
             return merits * _inverse_lengths(squared_norms(queries))[:, None]
         return np.sqrt(np.abs(merits)) if self._similarity == "euclidean" else merits
 
+    def blocks(self, queries: int) -> list[slice]:
+        return blocks(queries, min(QUERIES_PER_BLOCK, BOUNDS_PER_BLOCK // len(self._sketches)))
+
     def best_of_each(self, queries: Array, count: int, progress: Progress) -> Iterator[tuple[slice, Ints, Floats]]:
         """As from `search`, a block at a time as they are found."""
-        size = max(1, min(QUERIES_PER_BLOCK, BOUNDS_PER_BLOCK // len(self._sketches), len(queries)))
-        own = threading.local()  # fresh memory for every block would cost as much as the product
-
-        def search(block: slice) -> tuple[slice, Ints, Floats]:
-            if not hasattr(own, "scratch"):
-                own.scratch = np.empty(len(self._sketches) * size, np.float32)
-            return block, *self.search(queries[block], count, progress, own.scratch)
-
-        return stream(search, blocks(len(queries), size), progress)
+        yield from stream(
+            lambda block: (block, *self.search(queries[block], count, progress)), self.blocks(len(queries)), progress
+        )
+        self._own = threading.local()
 
 
 def _inverse_lengths(squares: Floats) -> Floats:

@@ -63,7 +63,10 @@ class Points:
         return nearest, lead
 
     def search_blocks(self, count: int, centres: int) -> list[slice]:
-        return blocks(count, min(50_000, CELLS_PER_BLOCK // (self._coarse.shape[1] + centres)))
+        """Equally large, and an even number of them, so that no core waits long for another."""
+        most = max(1, min(50_000, CELLS_PER_BLOCK // (self._coarse.shape[1] + centres)))
+        parts = 1 if 4 * count <= most else 2 * -(-count // (2 * most))
+        return blocks(count, -(-count // parts))
 
     def nearest(self, centres: Floats, progress: Progress) -> Ints:
         form = self.search_form(centres)
@@ -74,7 +77,7 @@ class Points:
         """From each row to its owner among the centres, or to the only centre."""
 
         def measure(block: slice) -> Array:
-            return squared_norms(self.x[block] - (centres if owners is None else centres[owners[block]]))
+            return squared_norms(self.x[block] - (centres if owners is None else centres.take(owners[block], axis=0)))
 
         return np.concatenate(gather(measure, self.blocks, progress))
 

@@ -7,17 +7,23 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints, blocks, least_of_each, run_starts
 from workbench.core.distances import Distances
-from workbench.core.parallel import stream
+from workbench.core.match_index import MatchIndex
+from workbench.core.parallel import gather, stream
 from workbench.core.progress import Progress
 
 Result = TypeVar("Result")
 
 MOST_TREE_DIMENSIONS = 10
 FEWEST_TREE_PAIRS = 2**16
+FEWEST_INDEXED = 1000
 
 
 def _suits_a_tree(distances: Distances) -> bool:
     return distances.is_norm and distances.points.shape[1] <= MOST_TREE_DIMENSIONS
+
+
+def _suits_an_index(distances: Distances, rows: int) -> bool:
+    return distances.is_norm and distances.power == 2 and not _suits_a_tree(distances) and rows >= FEWEST_INDEXED
 
 
 class Neighbours:
@@ -27,7 +33,10 @@ class Neighbours:
         from scipy.spatial import KDTree
 
         self._distances, self._among, self._progress, self._tree = distances, among, progress, None
-        if _suits_a_tree(distances):
+        self._index = None
+        if _suits_an_index(distances, len(among)):
+            self._index = MatchIndex(distances.points.take(among, axis=0), "euclidean", progress)
+        elif _suits_a_tree(distances):
             points = distances.points.take(among, axis=0)
             self._tree = KDTree(points, 8 + 4 * points.shape[1], compact_nodes=False, balanced_tree=False)
 
@@ -47,7 +56,10 @@ class Neighbours:
         others = slice(None) if np.array_equal(among, np.arange(len(distances))) else among
 
         def search(part: slice) -> tuple[float, Result]:
-            if tree is None:
+            if self._index:
+                found, lengths = self._index.search(distances.points.take(rows[part], axis=0), count, self._progress)
+                apart = distances.from_norm(lengths)
+            elif tree is None:
                 table = distances.between(rows[part], others)
                 found = least_of_each(table, count)
                 apart = np.take_along_axis(table, found, 1)
@@ -58,7 +70,9 @@ class Neighbours:
                 apart, found = distances.from_norm(np.reshape(norms, (-1, count))), np.reshape(places, (-1, count))
             return part.stop / len(rows), use(part, among.take(found, mode="clip"), apart)
 
-        if tree is None:
+        if self._index:
+            parts = self._index.blocks(len(rows))
+        elif tree is None:
             parts = distances.blocks(len(rows), len(among))
         else:
             parts = blocks(len(rows), 2**16 // (count + 8) // max(1, distances.points.shape[1] - 2) ** 2)
@@ -69,6 +83,18 @@ class Neighbours:
     def nearest(self, rows: Ints, count: int, within: float = np.inf) -> tuple[Ints, Floats]:
         found, apart = zip(*self.each(lambda _, *lists: lists, rows, count, within), strict=True)
         return np.concatenate(found), np.concatenate(apart)
+
+
+def _facing(distances: Distances, first: Ints, second: Ints, within: float) -> list[Ints]:
+    """Those of each set that lie within reach of the other's bounding box."""
+    reach = distances.to_norm(within) * (1 + 1e-9)
+    for values in distances.points.T[:3] if reach < np.inf else ():
+        for _ in range(2):
+            own, others = values.take(first), values.take(second)
+            slack = reach + 1e-15 * np.abs(others).max(initial=0)
+            is_near = (own >= others.min(initial=np.inf) - slack) & (own <= others.max(initial=-np.inf) + slack)
+            first, second = second, first[is_near]
+    return [first, second]
 
 
 def nearest_outsiders(
@@ -99,16 +125,23 @@ def nearest_outsiders(
         askers, starts = rows[is_asking[rows]], run_starts(groups[rows])[1:]
         if not len(askers) or not len(starts):
             continue
-        if len(askers) * len(rows) < FEWEST_TREE_PAIRS or not _suits_a_tree(distances):
+        if len(askers) * len(rows) < FEWEST_TREE_PAIRS or not (
+            _suits_a_tree(distances) or _suits_an_index(distances, len(rows) // 2)
+        ):
             jobs = [(askers[part], rows) for part in distances.blocks(len(askers), len(rows))]
             for done, _ in enumerate(stream(measure, jobs, progress)):
                 progress.report("Finding neighbours", done / len(jobs))
             continue
         halves = np.split(rows, [starts[np.abs(starts - len(rows) / 2).argmin()]])
         pending += halves
-        for half, other in (halves, halves[::-1]):
-            if len(askers := half[is_asking[half]]):
-                reach = min(within, apart[askers].max())
-                partners, lengths = Neighbours(distances, other, progress.quiet()).nearest(askers, 1, reach)
-                offer(askers, partners[:, 0], lengths[:, 0])
+        halves = _facing(distances, halves[0], halves[1], within)
+        asked = [
+            (askers, other)
+            for half, other in (halves, halves[::-1])
+            if len(other) and len(askers := half[is_asking[half]])
+        ]
+        searches = gather(lambda pair: Neighbours(distances, pair[1], progress.quiet()), asked, progress)
+        for (askers, _), search in zip(asked, searches, strict=True):
+            partners, lengths = search.nearest(askers, 1, min(within, apart[askers].max()))
+            offer(askers, partners[:, 0], lengths[:, 0])
     return found[asking], apart[asking]

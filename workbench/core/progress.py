@@ -39,7 +39,8 @@ class Progress:
         self.activity, self.fraction = activity, fraction
 
     def check(self) -> None:
-        give_way()
+        if not _way_is_clear.is_set():
+            give_way()
         if self._stop.is_set():
             raise Cancelled
 

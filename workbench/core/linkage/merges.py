@@ -34,6 +34,15 @@ class Merges:
         self._node_of[first] = new
         self._next += len(first)
 
+    def add_in_turn(self, rows: Ints, pairs: Ints, heights: Floats) -> None:
+        """The remaining merges. In `pairs` the clusters of those rows count from 0, and each merge makes the next."""
+        nodes = np.append(self._node_of[rows], np.arange(self._next, len(self._sizes)))
+        self._pairs[self._next - self._leaves :], self._heights[self._next :] = nodes[pairs], heights
+        sizes = self._sizes[nodes[: len(rows)]].tolist()
+        for first, second in pairs.tolist():
+            sizes.append(sizes[first] + sizes[second])
+        self._sizes[nodes], self._next = sizes, len(self._sizes)
+
     def add_equal_rows(self, distances: Distances, progress: Progress) -> Ints:
         """Merge equal rows at height zero, where they would stall a search, and return one row of each value."""
         progress.report("Finding equal rows")

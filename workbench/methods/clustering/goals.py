@@ -50,7 +50,7 @@ class Goal(ABC):
             )
 
     def sites_of(self, rows: Ints) -> Sites:
-        return self.problem.train.x[rows].astype(np.float64)
+        return self.problem.train.x.take(rows, axis=0).astype(np.float64, copy=False)
 
     def site_near(self, position: Floats, taken: Sites) -> Sites:
         return position

@@ -61,14 +61,16 @@ class FeatureMedians(Goal):
 
     def costs(self, sites: Sites, owners: Ints | None, progress: Progress) -> Floats:
         def measure(block: slice) -> Array:
-            differences = self.problem.train.x[block] - (sites if owners is None else sites[owners[block]])
+            differences = self.problem.train.x[block] - (sites if owners is None else sites.take(owners[block], axis=0))
             sums: Array = np.abs(differences, out=differences) @ np.ones(sites.shape[1])
             return sums
 
         return np.concatenate(gather(measure, self.points.blocks, progress))
 
     def best_site(self, rows: Ints, site: Sites, progress: Progress) -> Sites:
-        medians: Sites = np.median(np.ascontiguousarray(self.problem.train.x[rows].T), axis=1, overwrite_input=True)
+        medians: Sites = np.median(
+            np.ascontiguousarray(self.problem.train.x.take(rows, axis=0).T), axis=1, overwrite_input=True
+        )
         return medians
 
     def site_formula(self, name: int, size: str) -> str:
