@@ -13,16 +13,29 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks import predictors
-from tests.benchmarks.timing import row, timed, timed_peer
-from tests.helpers import blobs, execute, labels, read, recipe, sample, table
+from tests.benchmarks.program import ours_timed
+from tests.benchmarks.timing import row, timed_peer
+from tests.helpers import blobs, labels, read, recipe, sample, table
 from workbench.core.dataset import Dataset
+from workbench.data.images import image_set
 from workbench.data.testing import Testing
 
 
-def match(similarity):
+def _images(kind):
+    """Sets that the index was not tuned to, with 30,000 images to search and 5,000 to match."""
+    from scipy.ndimage import gaussian_filter
+
+    random = np.random.default_rng(7)
+    pixels = random.normal(size=(35_000, 28, 28)).astype(np.float32)
+    pixels = gaussian_filter(pixels, (0, 2.5, 2.5)) if kind == "clouds" else pixels
+    pixels = (128 + 40 * pixels / pixels.std()).clip(0, 255).astype(np.uint8)
+    return image_set(kind, np.split(pixels, [30_000]), labels("label", random.integers(10, size=35_000)))
+
+
+def match(similarity, make=lambda: sample("mnist"), target=5):
     import faiss
 
-    ours, run = timed(partial(execute, recipe("match", sample("mnist"), {"similarity": similarity})))
+    ours, run = ours_timed(recipe("match", make(), {"similarity": similarity}))
     train, test = (part.x.astype(np.float32) for part in (run.problem.train, run.problem.test))
 
     def flat_search():
@@ -33,14 +46,14 @@ def match(similarity):
 
     theirs, found = timed_peer(flat_search)
     assert (found != run.steps[-1].partners()).sum() <= 3  # FAISS settles close calls in float32
-    return row(ours, "FAISS flat", theirs, 5)
+    return row(ours, "FAISS flat", theirs, target)
 
 
 def kmeans(make, k, target=2):
     from sklearn.cluster import KMeans
 
     data = make()
-    ours, run = timed(partial(execute, recipe("kmeans", data, {"k": k, "start": "first"}, scale="none")))
+    ours, run = ours_timed(recipe("kmeans", data, {"k": k, "start": "first"}, scale="none"))
     x = run.problem.train.x.astype(np.float64)
     peers = {
         name: timed_peer(partial(KMeans(k, init=x[:k], n_init=1, tol=0, max_iter=1000, algorithm=name).fit, x))
@@ -57,7 +70,7 @@ def cart(rows, classes, target):
 
     x, y = make_classification(rows, 20, n_informative=10, n_classes=classes, random_state=7)
     x = x.astype(np.float32)
-    ours, run = timed(partial(execute, recipe("cart", table(x, y), testing=Testing("none"))))
+    ours, run = ours_timed(recipe("cart", table(x, y), testing=Testing("none")))
     theirs, model = timed_peer(partial(DecisionTreeClassifier(random_state=0).fit, x, y))
     tree = run.steps[-1].tree
     assert tree.questions.features[0] == model.tree_.feature[0]
@@ -71,7 +84,7 @@ def regression_tree():
 
     x, y = make_friedman1(200_000, 20, noise=1, random_state=7)
     x = x.astype(np.float32)
-    ours, run = timed(partial(execute, recipe("cart", table(np.column_stack([x, y])), testing=Testing("none"))))
+    ours, run = ours_timed(recipe("cart", table(np.column_stack([x, y])), testing=Testing("none")))
     theirs, model = timed_peer(partial(DecisionTreeRegressor(random_state=0).fit, x, y))
     assert abs(len(run.steps[-1].tree) / model.tree_.node_count - 1) < 0.001
     return row(ours, "scikit-learn", theirs, None)
@@ -89,7 +102,7 @@ def beside_weka(method, learner, rows, columns, levels):
     header = "@relation r\n" + "".join(f"@attribute a{at} {kind}\n" for at, kind in enumerate(kinds)) + "@data"
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(path := Path(folder, "r.arff"), np.column_stack([x, y]), "%.4g", ",", header=header, comments="")
-        ours, run = timed(partial(execute, recipe(method, read(path), target=f"a{columns}", testing=Testing("none"))))
+        ours, run = ours_timed(recipe(method, read(path), target=f"a{columns}", testing=Testing("none")))
         command = ["java", "-cp", "/usr/share/java/weka.jar", f"weka.classifiers.trees.{learner}", "-t", path, "-no-cv"]
         printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     right = np.count_nonzero(run.steps[-1].train_predictions() == y)
@@ -103,7 +116,7 @@ def chaid(rows, columns, levels):
 
     x, y = _categories(rows, columns, levels)
     data = Dataset("d", (*(labels(f"x{at}", values) for at, values in enumerate(x.T)), labels("y", y)))
-    ours, run = timed(partial(execute, recipe("chaid", data, {"max_depth": 3}, testing=Testing("none"))))
+    ours, run = ours_timed(recipe("chaid", data, {"max_depth": 3}, testing=Testing("none")))
     theirs, root = timed_peer(lambda: CHAID.Tree.from_numpy(x, y, max_depth=3, min_child_node_size=1).get_node(0), 1)
     assert run.steps[-1].tree.questions.features[0] == root.split.column_id
     return row(ours, "CHAID on PyPI", theirs, None)
@@ -112,13 +125,13 @@ def chaid(rows, columns, levels):
 def many_categories(method):
     x, y = _categories(20_000, 1, 500)
     data = Dataset("d", (labels("kind", x[:, 0]), labels("y", y)))
-    return f"{timed(partial(execute, recipe(method, data, testing=Testing('none'))))[0]:.3g} s", "", "", "", ""
+    return row(ours_timed(recipe(method, data, testing=Testing("none")))[0])
 
 
 def adaboost(make, rounds):
     from sklearn.ensemble import AdaBoostClassifier
 
-    ours, run = timed(partial(execute, recipe("adaboost", make(), {"rounds": rounds})))
+    ours, run = ours_timed(recipe("adaboost", make(), {"rounds": rounds}))
     train, test = run.problem.train, run.problem.test
     theirs, predicted = timed_peer(
         lambda: AdaBoostClassifier(n_estimators=rounds).fit(train.x, train.y).predict(test.x)
@@ -131,7 +144,7 @@ def hierarchical(linkage, rows, columns, target):
     import fastcluster
 
     x = blobs(rows, columns, 8, spread=2, seed=7)[0]
-    ours, run = timed(partial(execute, recipe("hierarchical", table(x), {"linkage": linkage}, scale="none")))
+    ours, run = ours_timed(recipe("hierarchical", table(x), {"linkage": linkage}, scale="none"))
     peer = fastcluster.linkage_vector if linkage in ("ward", "single", "centroid") else fastcluster.linkage
     theirs, merges = timed_peer(partial(peer, x, linkage))
     np.testing.assert_allclose(run.steps[-1].log.heights, merges[:, 2])
@@ -146,7 +159,7 @@ def mixture(rows, columns, target):
         blobs(rows, columns, 8, 5, seed=7)[0],
         {"k": 8, "start": "first", "max_iterations": 20, "tolerance": 0},
     )
-    ours, run = timed(partial(execute, recipe("mixture", table(x), settings, scale="none")))
+    ours, run = ours_timed(recipe("mixture", table(x), settings, scale="none"))
     precisions = np.linalg.inv(run.steps[1].marks().bells.covariances_along(np.eye(columns)))
     start = {"weights_init": np.full(8, 1 / 8), "means_init": x[:8], "precisions_init": precisions}
     with warnings.catch_warnings(action="ignore"):  # that it has not converged
@@ -159,7 +172,7 @@ def dbscan(rows, columns, radius, target):
     from sklearn.cluster import DBSCAN
 
     x = blobs(rows, columns, 8, 2, seed=7)[0]
-    ours, run = timed(partial(execute, recipe("dbscan", table(x), {"eps": radius}, scale="none")))
+    ours, run = ours_timed(recipe("dbscan", table(x), {"eps": radius}, scale="none"))
     theirs, model = timed_peer(partial(DBSCAN(radius, n_jobs=-1).fit, x))
     assert np.array_equal(run.steps[-1].clusters(), model.labels_)
     return row(ours, "scikit-learn", theirs, target)
@@ -171,7 +184,7 @@ def medoids(update, target):
     from sklearn.metrics import pairwise_distances
 
     x, settings = blobs(5000, 8, 8, 4, seed=7)[0], {"k": 8, "start": "first", "update": update}
-    ours, run = timed(partial(execute, recipe("kmedoids", table(x), settings, scale="none")))
+    ours, run = ours_timed(recipe("kmedoids", table(x), settings, scale="none"))
     peer = kmedoids.fasterpam if update == "swap" else kmedoids.alternating
     theirs, result = timed_peer(lambda: peer(pairwise_distances(x), np.arange(8)))
     assert run.steps[-1].objective <= result.loss * (1 + 1e-9)
@@ -184,7 +197,7 @@ def without_a_peer(method, settings, rows, columns):
     from sklearn.cluster import KMeans
 
     x = blobs(rows, columns, 8, 2, seed=7)[0]
-    ours, _ = timed(partial(execute, recipe(method, table(x), {"k": 8, **settings}, scale="none")))
+    ours, _ = ours_timed(recipe(method, table(x), {"k": 8, **settings}, scale="none"))
     if method == "hierarchical":
         return row(ours, "(fastcluster, average)", timed_peer(partial(fastcluster.linkage, x, "average"))[0], None)
     return row(ours, "(scikit-learn k-means)", timed_peer(partial(KMeans(8, tol=0, random_state=0).fit, x))[0], None)
@@ -197,6 +210,8 @@ def _blobs(rows, columns, centres, spread):
 CASES = {
     "match, MNIST, cosine": partial(match, "cosine"),
     "match, MNIST, Euclidean": partial(match, "euclidean"),
+    "match, 35k smooth random images": partial(match, "euclidean", partial(_images, "clouds"), 3),
+    "match, 35k images of pure noise": partial(match, "euclidean", partial(_images, "noise"), 0.9),
     "k-means, 1M × 2, k = 8": partial(kmeans, _blobs(1_000_000, 2, 8, 2), 8),
     "k-means, 200k × 16, k = 16, overlapping": partial(kmeans, _blobs(200_000, 16, 16, 10), 16),
     "k-means, 200k × 16, k = 16, settled in 12 iterations": partial(kmeans, _blobs(200_000, 16, 16, 5), 16),

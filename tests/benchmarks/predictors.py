@@ -5,17 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from tests.benchmarks.timing import row, timed, timed_peer
-from tests.helpers import blobs, execute, generated, recipe, sample, table
+from tests.benchmarks.program import ours_timed
+from tests.benchmarks.timing import row, timed_peer
+from tests.helpers import blobs, generated, recipe, sample, table
 
 
 def ours_of(method, data, parameters=None, **preparation):
-    def work():
-        run = execute(recipe(method, data, parameters, **{"scale": "none", **preparation}))
-        return run.problem, run.steps[-1].test_predictions()
-
-    seconds, (problem, predicted) = timed(work)
-    return seconds, problem.train, problem.test, predicted
+    seconds, run = ours_timed(recipe(method, data, parameters, **{"scale": "none", **preparation}))
+    return seconds, run.problem.train, run.problem.test, run.steps[-1].test_predictions()
 
 
 def peer_of(model, train_x, train_y, test_x):
@@ -113,15 +110,14 @@ def line(method, rows, columns):
 
 
 def demonstration(method, name):
-    return f"{timed(partial(execute, recipe(method, sample(name))))[0]:.3g} s", "", "", "", ""
+    return row(ours_timed(recipe(method, sample(name)))[0])
 
 
 CASES = {
-    **{
-        f"kNN, {size} × {columns}, beside {peer}": partial(knn, rows, columns, peer)
-        for size, rows, columns in (("200k", 200_000, 3), ("50k", 50_000, 12), ("50k", 50_000, 100))
-        for peer in ("scikit-learn", "FAISS flat")
-    },
+    # Each beside the faster of the two peers.
+    "kNN, 200k × 3": partial(knn, 200_000, 3, "scikit-learn"),
+    "kNN, 50k × 12": partial(knn, 50_000, 12, "FAISS flat"),
+    "kNN, 50k × 100": partial(knn, 50_000, 100, "FAISS flat"),
     "kNN, 1,000 × 4": partial(knn, 1000, 4, "scikit-learn"),
     "balloon, 200k × 2": balloon,
     "LMNN, 3,000 × 8": lmnn,

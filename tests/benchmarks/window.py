@@ -6,57 +6,23 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPointF, Qt
 
 from tests.benchmarks.reading import csv_file, mixed, numbers
-from tests.benchmarks.timing import timed
-from tests.driver import Driver, wait, wait_until
+from tests.benchmarks.screen import Watch, window_on
+from tests.benchmarks.timing import resident_mebibytes, timed
+from tests.driver import wait, wait_until
 from tests.helpers import blobs
 from workbench.data.samples import SAMPLES
+from workbench.desk import exports
 from workbench.methods import METHODS
-from workbench.ui.application import fit_for_threads
 
 HEADING = "| In the window | Measured | Longest pause |\n|---|---|---|"
-
-
-@contextmanager
-def window_on(x=None, y=None):
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    _ = QApplication.instance() or QApplication([])
-    with tempfile.TemporaryDirectory() as folder, fit_for_threads():
-        app = Driver(Path(folder, "settings.ini"))
-        if x is not None:
-            names = [f"x{at}" for at in range(x.shape[1])] + ["class"] * (y is not None)
-            cells = x if y is None else np.column_stack([x, y])
-            np.savetxt(Path(folder, "data.csv"), cells, "%.7g", ",", header=",".join(names), comments="")
-            app.open(Path(folder, "data.csv"))
-        app.settle_fully()
-        wait(0.6)
-        yield app
-        app.close()
-
-
-class Watch:
-    """A timer that would fire every millisecond notes how long it was kept waiting."""
-
-    def __enter__(self):
-        self._beats = [time.perf_counter()]
-        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(lambda: self._beats.append(time.perf_counter()))
-        self._timer.start()
-        return self
-
-    def __exit__(self, *_):
-        self._timer.stop()
-        self._beats.append(time.perf_counter())
-        self.seconds, self.pause = self._beats[-1] - self._beats[0], f"{1000 * np.diff(self._beats).max():.0f} ms"
 
 
 def play_kmeans(rows):
@@ -95,13 +61,17 @@ start()
 
 def launch():
     with tempfile.TemporaryDirectory() as folder, window_on():
-        # An installed program has its bytecode; the first of the runs writes it.
-        surroundings = os.environ | {"XDG_CONFIG_HOME": folder, "PYTHONDONTWRITEBYTECODE": ""}
-        ours, bare = (
-            timed(partial(subprocess.run, [sys.executable, "-c", script], check=True, env=surroundings))[0]
-            for script in (_OURS, _BARE)
-        )
-    return f"{ours:.2f} s to data on screen, {ours / bare:.1f}× a bare pyqtgraph window", ""
+        surroundings = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+        once = partial(subprocess.run, check=True, env=surroundings)
+        times = [
+            [timed(partial(once, [sys.executable, "-c", each]), most=1)[0] for each in (_OURS, _BARE)] for _ in range(9)
+        ]
+        ours, bare = np.median(times, axis=0)
+        with subprocess.Popen([sys.executable, "-m", "workbench"], env=surroundings) as idle:
+            time.sleep(5)
+            memory = resident_mebibytes(idle.pid)
+            idle.kill()
+    return f"{ours:.2f} s to data on screen, {ours / bare:.1f}× a bare pyqtgraph window; {memory:.0f} MiB when idle", ""
 
 
 def mnist():
@@ -188,8 +158,8 @@ def clustering(method, rows):
         return ", ".join(waits), watch.pause
 
 
-def big_tree():
-    with window_on(*blobs(70_000, 2, 3, 5, seed=7)) as app:
+def big_tree(rows):
+    with window_on(*blobs(rows, 2, 3, 5, seed=7)) as app:
         with Watch() as watch:
             app.workspace.choose_method(METHODS["cart"])
             app.workspace.set_parameters({"max_depth": None})
@@ -213,7 +183,7 @@ def cancel(start, x=None):
     with window_on(x) as app:
         delays = []
         with Watch() as watch:
-            for seconds in (0.1, 0.3, 0.5, 0.7, 0.9):
+            for seconds in (0.05, 0.15, 0.25, 0.35, 0.45):
                 start(app.workspace, seconds)
                 wait(seconds)
                 assert app.workspace.progress, "the work ended before it could be cancelled"
@@ -224,6 +194,84 @@ def cancel(start, x=None):
         return f"worker stopped in at most {1000 * max(delays):.0f} ms", watch.pause
 
 
+def _waits(app, acts):
+    """From each act to its picture on the screen."""
+    waits = []
+    with Watch() as watch:
+        for name, act in acts.items():
+            started = time.perf_counter()
+            act()
+            app.settle()
+            waits.append(f"{name} {time.perf_counter() - started:.2f} s")
+    return ", ".join(waits), watch.pause
+
+
+def by_hand(rows):
+    with window_on(blobs(rows, 2, 3, 4, seed=7)[0]) as app:
+        plot, scrubber, shift = app.view.plot, app.stage.transport.scrubber, Qt.KeyboardModifier.ShiftModifier
+        draws = []
+        for index in range(3, 12):
+            app.player.seek(index)
+            app.settle_fully()
+            picture = app.view.derive(replace(app.workspace.sight(), index=index + 1))
+            draws.append(timed(lambda picture=picture: (app.view.draw(picture), plot.viewport().repaint()), most=1)[0])
+        app.player.seek(4)
+        app.settle_fully()
+        acts = {
+            "step": partial(app.press, Qt.Key.Key_Right),
+            "scrub": partial(app.click, scrubber),
+            "drag": lambda: app.drag(plot, QPointF(*plot.frame.pixels(plot.places[0])), QPointF(60, 60)),
+            "select": partial(app.drag, plot, QPointF(20, 300), QPointF(250, 100), shift),
+            "zoom": partial(app.press, Qt.Key.Key_Plus),
+            "switch view": partial(app.show_view, "Table"),
+        }
+        waits, pause = _waits(app, acts)
+        return f"drawing a step {1000 * np.median(draws):.0f} ms; {waits}", pause
+
+
+def sweep():
+    with window_on(blobs(100_000, 2, 5, 2, seed=7)[0]) as app:
+        return _waits(app, {"Choose k": lambda: (app.show_view("Choose k"), app.settle_fully())})
+
+
+def _exports(app, is_whole_run, suffixes):
+    with tempfile.TemporaryDirectory() as folder:
+        film = partial(app.window.exporter.film, is_whole_run)
+        return _waits(app, {suffix.upper(): partial(film, Path(folder, f"a.{suffix}")) for suffix in suffixes})
+
+
+def export_pictures():
+    with window_on(blobs(100_000, 2, 3, 4, seed=7)[0]) as app:
+        return _exports(app, False, ("png", "svg", "pdf"))
+
+
+def export_run():
+    with window_on() as app:
+        waits, pause = _exports(app, True, ("gif", "pdf"))
+        return f"{app.player.count} steps: {waits}", pause
+
+
+def save_and_open():
+    with csv_file(mixed) as path, window_on() as app:
+        app.open(path)
+        saved = path.with_suffix(".workbench")
+        acts = {
+            "rows as CSV": partial(exports.rows, app.workspace, False, path.with_name("rows.csv")),
+            "save": partial(app.desk.save, saved),
+            "open and run again": partial(app.desk.open, saved),
+        }
+        return _waits(app, acts)
+
+
+def project():
+    with window_on(blobs(100_000, 2, 3, 4, seed=7)[0]) as app:
+        app.press(Qt.Key.Key_Home)
+        step = partial(app.press, Qt.Key.Key_PageDown)
+        return _waits(
+            app, {"enter": partial(app.present, (1920, 1080)), "step": step, "leave": app.window.presenter.stop}
+        )
+
+
 def _start_mnist(workspace, _):
     workspace.open(SAMPLES["mnist"])
 
@@ -231,14 +279,13 @@ def _start_mnist(workspace, _):
 def _start_average(workspace, seconds):
     workspace.choose_method(METHODS["hierarchical"])
     workspace.set_parameters({"linkage": "average"})
-    workspace.set_seed(round(10 * seconds))
+    workspace.set_seed(round(100 * seconds))
 
 
+SIZES = ("300", 300), ("10k", 10_000), ("100k", 100_000), ("1M", 1_000_000)
 CASES = {
     "launch": launch,
-    "play k-means, 10k points": partial(play_kmeans, 10_000),
-    "play k-means, 100k points": partial(play_kmeans, 100_000),
-    "play k-means, 1M points": partial(play_kmeans, 1_000_000),
+    **{f"play k-means, {name} points": partial(play_kmeans, rows) for name, rows in SIZES[1:]},
     "open MNIST": mnist,
     "open a 1M × 10 CSV of numbers": partial(open_csv, numbers),
     "open a 1M × 10 CSV with labels, dates and ids": partial(open_csv, mixed),
@@ -252,7 +299,14 @@ CASES = {
     "kNN with its regions, 300 rows": partial(predictor, "knn", 300, {"k": 9}),
     "kNN with its regions, 200k rows": partial(predictor, "knn", 200_000, {"k": 9}),
     "kernel perceptron with its regions, 5k rows": partial(predictor, "kernel-perceptron", 5000, {"passes": 10}),
-    "a large tree": big_tree,
+    "a large tree": partial(big_tree, 13_000),
+    "a huge tree": partial(big_tree, 70_000),
+    **{f"k-means by hand, {name} points": partial(by_hand, rows) for name, rows in SIZES},
+    "sweep k from 1 to 10, 100k points": sweep,
+    "export PNG, SVG and PDF, 100k points": export_pictures,
+    "export a run as GIF and PDF": export_run,
+    "export, save and reopen 1M × 10": save_and_open,
+    "the projector at 1920 × 1080, 100k points": project,
     "cancel MNIST": partial(cancel, _start_mnist),
     "cancel a dendrogram of 10k rows": lambda: cancel(_start_average, blobs(10_000, 8)[0]),
 }

@@ -142,3 +142,9 @@ def test_a_centre_cannot_be_added_beyond_the_distinct_points(method):
     assert execute(full).steps[-1].objective == 0
     with pytest.raises(Refusal, match=r"2 distinct|medoid already"):
         execute(replace(full, edits=(CentreEdit(0, None, (0.0,)),)))
+
+
+def test_a_table_larger_than_the_free_memory_is_refused_before_it_is_made(monkeypatch):
+    monkeypatch.setattr("workbench.core.memory.free_bytes", lambda: 2**28)
+    with pytest.raises(Refusal, match=r"needs 0.3 GiB of memory, and only 0.2 GiB is free"):
+        run("kmedoids", table(np.random.default_rng(0).random((6000, 2))))

@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints, blocks, middle_row, squared_norms
 from workbench.core.errors import TooManyRows
+from workbench.core.memory import check_room_for
 from workbench.core.parallel import stream
 from workbench.core.parameters import Outline, Setting
 from workbench.core.problem import Inputs, Problem
@@ -167,6 +168,7 @@ class Distances:
 
     def table(self, progress: Progress) -> Floats:
         count = len(self)
+        check_room_for(8 * count**2, "The table of distances")
         table = np.empty((count, count))
 
         def measure(block: slice) -> float:

@@ -12,6 +12,7 @@ from workbench.core.arrays import Array, Floats, Ints, Mask, blocks, frozen
 from workbench.core.components import classical_scaling
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.errors import Refusal, Unfit
+from workbench.core.memory import check_room_for
 from workbench.core.method import Method, Takes, Task
 from workbench.core.parallel import gather
 from workbench.core.pieces import Corpus, Pieces
@@ -292,6 +293,8 @@ class Preparer:
         most = sum(len(column.levels) or bins for column in columns) if self._one_hot else len(columns)
         if most * count > MOST_CELLS:
             raise Refusal(f"These features make {most:,} columns, too many for {ROWS.count(count)}.")
+
+        check_room_for(2 * 8 * most * count, "Preparing these features")
 
         def encode(part: slice) -> list[tuple[Feature, Array]]:
             return [encoded for column in columns[part] for encoded in encoder.encode(column)]

@@ -4,13 +4,11 @@ import gc
 import os
 import signal
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from platformdirs import PlatformDirs
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import Refusal
@@ -18,9 +16,10 @@ from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
 from workbench.desk.desk import Desk
 from workbench.desk.lessons import Lesson
+from workbench.ui.faults import Faults
 from workbench.ui.window import NAME, Window
-from workbench.workspace.trouble import Trouble
 
+PROGRAM = "stepwise-workbench"
 COLLECT_MILLISECONDS = 500
 
 
@@ -61,20 +60,13 @@ def run_application(source: Source | Lesson | None, options: ReadOptions) -> int
         raise Refusal("There is no display for the window. Without one, use workbench run or workbench describe.")
     application = QApplication(["workbench"])
     application.setApplicationName(NAME)
+    application.setDesktopFileName(PROGRAM)
     with fit_for_threads():
         desk = Desk()
         desk.begin(source, options)
-        workspace, home = (
-            desk.workspace,
-            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation),
-        )
-        window = Window(desk, QSettings("stepwise-workbench", "workbench"), Path(home, "stepwise-workbench", "backups"))
-
-        def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-            traceback.print_exception(error)
-            workspace.complain(Trouble("model", f"Something went wrong ({kind.__name__}). Your work is still here."))
-
-        sys.excepthook = report
+        folders = PlatformDirs(PROGRAM, appauthor=False)
+        window = Window(desk, QSettings(PROGRAM, "workbench"), folders.user_data_path / "backups")
+        sys.excepthook = Faults(desk.workspace, folders.user_log_path / "workbench.log").report
         signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
         window.show()
         return application.exec()

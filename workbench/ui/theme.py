@@ -97,7 +97,6 @@ BRIGHT = replace(
 DEEP = replace(
     DARK,
     name="dark, projected",
-    surface="#0b0d12",
     text="#ffffff",
     muted="#d9dee8",
     faint="#8a94a6",
@@ -151,26 +150,35 @@ def _load_fonts() -> None:
         QFontDatabase.addApplicationFontFromData(path.read_bytes())
 
 
+def style_sheet(chosen: Theme) -> str:
+    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    sizes = {"small": SMALL, "body": BODY, "large": LARGE, "tip": round(BODY * chosen.weight**2)}
+    return sheet.substitute(asdict(chosen) | sizes, icons=(RESOURCES / "icons").as_posix())
+
+
 def apply_theme(chosen: Theme) -> None:
-    """Every widget then gets a StyleChange event, on which those that cache colours restyle themselves."""
+    """Between light and dark, every widget gets a StyleChange event, on which those that cache colours restyle.
+
+    That takes a while, so a projected theme changes only what is painted; the projector has its own style sheet.
+    """
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    if _applied == [chosen]:
-        return
-    if not _applied:
+    is_first, was_dark = not _applied, theme().is_dark
+    _applied[:] = [chosen]
+    if is_first:
         application.setStyle("Fusion")
         application.setFont(font())
-    _applied[:] = [chosen]
-    palette, role = QPalette(QColor(chosen.control), QColor(chosen.window)), QPalette.ColorRole
+    elif was_dark == chosen.is_dark:
+        return
+    plain = theme_for(chosen.is_dark, False)
+    palette, role = QPalette(QColor(plain.control), QColor(plain.window)), QPalette.ColorRole
     for shade, roles in (
-        (chosen.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)),
-        (chosen.surface, (role.Base, role.AlternateBase, role.ToolTipBase)),
-        (chosen.accent_wash, (role.Highlight,)),
-        (chosen.muted, (role.PlaceholderText,)),
+        (plain.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)),
+        (plain.surface, (role.Base, role.AlternateBase, role.ToolTipBase)),
+        (plain.accent_wash, (role.Highlight,)),
+        (plain.muted, (role.PlaceholderText,)),
     ):
         for each in roles:
             palette.setColor(each, QColor(shade))
     application.setPalette(palette)
-    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    sizes = {"small": SMALL, "body": BODY, "large": LARGE, "tip": round(BODY * chosen.weight**2)}
-    application.setStyleSheet(sheet.substitute(asdict(chosen) | sizes, icons=(RESOURCES / "icons").as_posix()))
+    application.setStyleSheet(style_sheet(plain))

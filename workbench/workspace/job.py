@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from workbench.core.errors import Cancelled, Refusal
+from workbench.core.memory import NO_MEMORY
 from workbench.core.progress import Progress
 
 Result = TypeVar("Result")
@@ -14,7 +15,7 @@ def guarded(work: Callable[[Progress], Result], progress: Progress) -> Result:
     try:
         return work(progress)
     except MemoryError:
-        raise Refusal("There is not enough memory for this. Use fewer rows or features.") from None
+        raise Refusal(NO_MEMORY) from None
 
 
 class Job(Generic[Result]):

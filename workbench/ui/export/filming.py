@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from workbench.core.errors import Refusal
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, right_of_way
 from workbench.data.writing import replacing
 from workbench.desk.desk import Desk
 from workbench.desk.exports import start_export
@@ -66,7 +66,6 @@ class Filming:
         self._stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._stage.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._stage.setFixedSize(SLIDE)
-        self._stage.show()
         self._calm_ticks = 0
         if is_whole_run:
             self._twin.workspace.look(quiz=None)
@@ -76,6 +75,9 @@ class Filming:
         """Whether there is more to do."""
         if not self._steps or self._crew.progress("export") is not self._progress:
             return False
+        if self._stage.isHidden():  # in a tick of its own
+            self._stage.show()
+            return True
         player, step = self._twin.workspace.player, self._steps[0]
         if step is not None and step < player.count:
             player.seek(step)
@@ -88,7 +90,8 @@ class Filming:
             self._seen = None
         elif self._calm_ticks > 1 and self._frames.qsize() < MOST_WAITING:
             del self._steps[0]
-            self._frames.put(self._reel.take(self._stage, not self._steps))
+            with right_of_way():
+                self._frames.put(self._reel.take(self._stage, not self._steps))
             self._calm_ticks = 0
         return True
 

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-LARGEST_IMAGE = 2000
+LARGEST_IMAGE, QUICK_PACKING = 1000, 85
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _COMMANDS = {
     QPainterPath.ElementType.MoveToElement: "M",
@@ -131,7 +131,7 @@ class _Engine(QPaintEngine):
             sides = (image.width(), box.width()), (image.height(), box.height())
             width, height = (have * max(1, int(min(2 * want, LARGEST_IMAGE) // max(1, have))) for have, want in sides)
             image = image.scaled(width, height)
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
+        image.save(buffer, "PNG", QUICK_PACKING)  # type: ignore[call-overload]
         encoded = base64.b64encode(buffer.data().data()).decode()
         self._add(
             f'<image transform="{_matrix(self._transform)}" x="{box.x():.2f}" y="{box.y():.2f}"'

@@ -62,6 +62,8 @@ class PointCloud:
                 painter.drawEllipse(QPointF(x, y), self.radius(frame) + 4, self.radius(frame) + 4)
 
     def _draw_as_image(self, painter: QPainter, frame: Frame, ratio: float) -> None:
+        if len(self._styles) > self._most_sprites:
+            ratio /= max(1, int(ratio))  # square dots gain nothing from twice the pixels
         if self._drawn_for != (frame, ratio, theme()):
             self._drawn_for = frame, ratio, theme()
             self._image = (self._as_sprites if len(self._styles) <= self._most_sprites else self._as_dots)(frame, ratio)
@@ -114,15 +116,15 @@ class PointCloud:
         width, height = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
         x, y = frame.x(self.points[0]) * ratio, frame.y(self.points[1]) * ratio
         rows = self._dimmed_first(np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height)))
-        owners = np.full((height, width), count)
+        owners = np.full((height, width), count, np.int32)
         owners.ravel()[y[rows].astype(np.intp) * width + x[rows].astype(np.intp)] = rows
         pixels_each = frame.width * frame.height / max(1, len(rows))
         side = round(ratio * (2 if pixels_each < 5 else 3 if pixels_each < 50 else 5) * self._size + 0.2)
         for lines in (owners, owners.T):
             for grown in range(side - 1):
                 into, source = (lines[1:], lines[:-1]) if grown % 2 else (lines[:-1], lines[1:])
-                into[:] = np.where(into == count, source, into)
-        return owners
+                np.copyto(into, source.copy(), where=into == count)
+        return owners.astype(np.intp)
 
 
 @lru_cache(16)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsVie
 
 from workbench.desk.desk import Desk
 from workbench.ui.panes.stage import Stage, Venue
+from workbench.ui.theme import style_sheet, theme
 
 SLIDE_WIDTH, SLIDE_HEIGHT = 960, 540  # what a display of any size shows, in the window's pixels
 SIZES = (0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
@@ -29,6 +30,7 @@ class Projector(QGraphicsView):
         self.is_blank = self.has_spotlight = False
         self._pointer, self._still_for = QPointF(SLIDE_WIDTH / 2, SLIDE_HEIGHT / 2), 0.0
         self.stage = Stage(desk, Venue.PROJECTOR)
+        self._restyle()
         self.setScene(QGraphicsScene(self))
         self._proxy = self.scene().addWidget(self.stage)
         self.setAccessibleName("Projector")
@@ -40,11 +42,18 @@ class Projector(QGraphicsView):
         self.viewport().setMouseTracking(True)
 
     def tick(self, seconds: float) -> None:
+        if self._styled_for is not theme():
+            self._restyle()
         self.stage.tick(seconds)
         self._fit()
         if self._still_for < POINTER_SECONDS <= self._still_for + seconds:
             self.viewport().setCursor(Qt.CursorShape.BlankCursor)
         self._still_for += seconds
+
+    def _restyle(self) -> None:
+        self._styled_for = theme()
+        for widget in (self, self.stage):
+            widget.setStyleSheet(style_sheet(theme()))
 
     def change_size(self, by: int) -> None:
         self.type_size = SIZES[max(0, min(SIZES.index(self.type_size) + by, len(SIZES) - 1))]
