@@ -7,7 +7,7 @@ SETUPTOOLS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]
 
 def test_the_wheel_lists_every_subpackage():
     found = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "workbench").rglob("*.py")}
-    assert set(SETUPTOOLS["packages"]) == found | {"workbench.resources"}
+    assert set(SETUPTOOLS["packages"]) == found | {"workbench.resources", "workbench.docs"}
 
 
 def test_the_wheel_lists_every_resource():

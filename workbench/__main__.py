@@ -1,8 +1,11 @@
 import gc
+import os
 import sys
 
 
 def start() -> int:
+    if not sys.stderr:  # a windowed program has no streams
+        sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     gc.disable()  # importing makes a great many objects and next to no garbage
     from workbench.cli import main
 

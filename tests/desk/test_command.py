@@ -14,7 +14,7 @@ from workbench.data.generators import GENERATORS, Generated, Making
 from workbench.data.loading import Pasted
 from workbench.data.samples import SAMPLES
 from workbench.data.testing import Testing
-from workbench.desk.command import command_of
+from workbench.desk.command import command_of, for_powershell
 from workbench.methods import METHODS
 from workbench.workspace.results import summarise
 
@@ -73,3 +73,8 @@ def test_what_no_option_can_say_needs_the_workspace(desk, tmp_path):
     assert shlex.split(command_of(desk.workspace.work, tmp_path / "a b.workbench"))[2:] == [
         str(tmp_path / "a b.workbench")
     ]
+
+
+def test_words_are_quoted_for_powershell():
+    words = "--set", "k=4", "a<b", "$HOME", "it's", "a,b", "1.50"
+    assert " ".join(map(for_powershell, words)) == "--set k=4 'a<b' '$HOME' 'it''s' 'a,b' '1.50'"

@@ -1,10 +1,16 @@
 """In a program of their own, since pytest-qt takes over the handling of errors, and a cap on memory is for life."""
 
 import os
+import pkgutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
+from shiboken6 import Shiboken
+
+from workbench import ui
+from workbench.ui.guard import CALLED_BY_QT, Guarded
 
 PROGRAM = """
 import os, resource, sys
@@ -16,6 +22,7 @@ from workbench.data.generators import GENERATORS, Generated, Making
 from workbench.ui.application import fit_for_threads
 from workbench.ui.faults import Faults
 
+fail = lambda *_: 1 / 0
 application, folder = QApplication([]), Path(sys.argv[1])
 with fit_for_threads():
     app = Driver(folder / "settings.ini")
@@ -49,17 +56,20 @@ def printed_by(steps, folder):
 @pytest.mark.parametrize(
     "cause",
     [
-        "app.view.plot.draw = lambda *_: 1 / 0; app.view.plot.redraw()",
-        "app.show_view('Columns'); tiles = app.view.findChild(Tiles); tiles.draw_tile = lambda *_: 1 / 0; tiles.viewport().update()",
-        "app.view.plot.click = lambda *_: 1 / 0; app.click(app.view.plot, QPointF(9, 9))",
-        "app.workspace.crew.start('sweep', lambda _: 1 / 0, print, print)",
+        "app.view.plot.draw = fail; app.view.plot.redraw()",
+        "app.show_view('Columns'); app.view.findChild(Tiles).draw_tile = fail; app.window.resize(999, 700)",
+        "app.view.plot.click = fail; app.click(app.view.plot, QPointF(9, 9))",
+        "app.present(); app.view.plot.draw = fail; app.view.plot.redraw(); wait(0.1); app.projector.close()",
+        "app.view.plot.box.sigXRangeChanged.connect(fail); app.drag(app.view.plot, QPointF(9, 9), QPointF(70, 70))",
+        "app.workspace.crew.start('sweep', fail, print, print)",
     ],
-    ids=["painting a plot", "painting tiles", "a click", "a worker"],
+    ids=["painting a plot", "painting tiles", "a click", "the projector", "a signal", "a worker"],
 )
 def test_an_unexpected_error_is_logged_and_can_be_copied(tmp_path, cause):
     steps = f"""
         from workbench.ui.items.tiles import Tiles
         {cause}{SHOW}
+        app.activate()
         app.click("Copy the details")
         print(application.clipboard().text())
         application.clipboard().clear()
@@ -79,3 +89,12 @@ def test_a_run_too_large_for_the_memory_is_refused_and_the_work_survives(tmp_pat
         app.choose("Method", "k-medoids", settle=False){SHOW}
     """
     assert "memory" in printed_by(steps, tmp_path)
+
+
+def test_every_class_that_qt_calls_into_is_guarded():
+    modules = [import_module(each.name) for each in pkgutil.walk_packages(ui.__path__, "workbench.ui.")]
+    classes = {each for module in modules for each in vars(module).values() if isinstance(each, type)}
+    own = [each for each in classes if each.__module__.startswith("workbench.") and issubclass(each, Shiboken.Object)]
+    called = [each for each in own if any(map(CALLED_BY_QT.fullmatch, vars(each)))]
+    assert len(called) > 20
+    assert [each for each in called if not issubclass(each, Guarded)] == []

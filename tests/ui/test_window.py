@@ -225,7 +225,7 @@ def test_users_text_is_never_read_as_markup(app, tmp_path):
 
 
 def test_help_lists_the_keys_and_fits_a_small_screen(app):
-    app.press(Key.Key_F1)
+    app.press(Key.Key_K, CONTROL)
     assert QRect(0, 0, 1024, 680).contains(app.window.findChild(QDialog).rect())
     assert {"Space", "Play or pause"} <= {label.text() for label in app.window.findChild(QDialog).findChildren(QLabel)}
 

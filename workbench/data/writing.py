@@ -29,7 +29,11 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        raise Refusal(f"{path.name or path} cannot be written: {error.strerror or error}.") from None
+        # Windows will not replace a file that is open.
+        hint = " If it is open in another program, close it there." * (
+            isinstance(error, PermissionError) and os.name == "nt"
+        )
+        raise Refusal(f"{path.name or path} cannot be written: {error.strerror or error}.{hint}") from None
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -3,8 +3,8 @@
 import csv
 import io
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
@@ -44,7 +44,12 @@ def command_of(work: Work, saved_as: Path | None) -> str:
         words = [str(saved_as)]
     else:
         raise Refusal("A command cannot hold this data, or changes made by hand. Save the workspace, and ask again.")
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["workbench", "run", *words])
+    return " ".join(["workbench", "run", *map(for_powershell if os.name == "nt" else shlex.quote, words)])
+
+
+def for_powershell(word: str) -> str:
+    """Within single quotes it expands nothing, and takes curly ones for straight."""
+    return word if re.fullmatch(r"[A-Za-z-][\w=-]*", word) else "'" + re.sub("(['‘’\u201a\u201b])", r"\1\1", word) + "'"
 
 
 def _spelt(options: Iterable[Option]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from workbench.data.loading import Pasted
 from workbench.data.painting import PLAIN_CANVAS
@@ -20,6 +20,8 @@ from workbench.ui.teaching.projector import Projector
 from workbench.ui.theme import theme
 from workbench.workspace import quiz
 from workbench.workspace.workspace import Workspace
+
+HelpTopic = Literal["method", "manual", "keys", "about"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Shell(Protocol):
     def toggle_side_panes(self) -> None: ...
     def show_lessons(self) -> None: ...
     def edit_slide(self, is_new: bool) -> None: ...
-    def show_help(self, about: bool) -> None: ...
+    def show_help(self, topic: HelpTopic) -> None: ...
     def close(self) -> bool: ...
 
 
@@ -237,6 +239,8 @@ def _teach(shell: Shell) -> list[Action]:
 
 def _help(shell: Shell) -> list[Action]:
     return [
-        Action("&Help", "&Keys and mouse", "F1", partial(shell.show_help, about=False)),
-        Action("&Help", "&About", "", partial(shell.show_help, about=True)),
+        Action("&Help", "Help on &this method", "F1", partial(shell.show_help, "method")),
+        Action("&Help", "&Manual", "", partial(shell.show_help, "manual")),
+        Action("&Help", "&Keys and mouse", "Ctrl+K", partial(shell.show_help, "keys")),
+        Action("&Help", "&About", "", partial(shell.show_help, "about")),
     ]

@@ -6,9 +6,11 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from platformdirs import PlatformDirs
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QEvent, QSettings, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import Refusal
@@ -17,6 +19,7 @@ from workbench.data.loading import Source
 from workbench.desk.desk import Desk
 from workbench.desk.lessons import Lesson
 from workbench.ui.faults import Faults
+from workbench.ui.guard import Guarded
 from workbench.ui.window import NAME, Window
 
 PROGRAM = "stepwise-workbench"
@@ -55,10 +58,20 @@ def _collect() -> None:
         gc.freeze()
 
 
+class Application(Guarded, QApplication):
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        """macOS hands over a double-clicked file in an event, not as an argument."""
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
 def run_application(source: Source | Lesson | None, options: ReadOptions) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise Refusal("There is no display for the window. Without one, use workbench run or workbench describe.")
-    application = QApplication(["workbench"])
+    application = Application(["workbench"])
     application.setApplicationName(NAME)
     application.setDesktopFileName(PROGRAM)
     with fit_for_threads():
@@ -67,6 +80,7 @@ def run_application(source: Source | Lesson | None, options: ReadOptions) -> int
         folders = PlatformDirs(PROGRAM, appauthor=False)
         window = Window(desk, QSettings(PROGRAM, "workbench"), folders.user_data_path / "backups")
         sys.excepthook = Faults(desk.workspace, folders.user_log_path / "workbench.log").report
+        application.file_opened.connect(window.files.open)
         signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
         window.show()
         return application.exec()

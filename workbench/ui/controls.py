@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.ui.guard import Guarded
 from workbench.ui.icons import icon
 from workbench.ui.theme import theme
 
@@ -109,7 +110,7 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-class Button(QPushButton):
+class Button(Guarded, QPushButton):
     def __init__(self, name: str, hint: str, action: Callable[[], object], icon: str = "", role: str = "") -> None:
         """With an icon the name is not shown, unless `show_text` is called."""
         super().__init__()
@@ -144,7 +145,7 @@ class Tick(QCheckBox):
         self.clicked.connect(lambda: ticked(self.isChecked()))
 
 
-class Choice(QComboBox):
+class Choice(Guarded, QComboBox):
     """Calls back only for the user's own choices."""
 
     def __init__(self, name: str, hint: str, chosen: Callable[..., object], role: str = "") -> None:
@@ -189,7 +190,7 @@ class Choice(QComboBox):
         event.ignore()  # the wheel scrolls the pane; it must not change what it passes over
 
 
-class WholeNumber(QSpinBox):
+class WholeNumber(Guarded, QSpinBox):
     def __init__(self, name: str, hint: str, limits: tuple[float, float], changed: Callable[[int], object]) -> None:
         super().__init__()
         described(self, name, hint)
@@ -218,7 +219,7 @@ class WholeNumber(QSpinBox):
         event.ignore()
 
 
-class Slider(QSlider):
+class Slider(Guarded, QSlider):
     """A press anywhere on the groove brings the handle there."""
 
     moved = Signal(int)

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from workbench.core.arrays import Array
 from workbench.ui.controls import tooltip
+from workbench.ui.guard import Guarded
 from workbench.ui.theme import BODY, colour, font, series_colour, theme
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -209,7 +210,7 @@ def painter_of(widget: QWidget) -> QPainter:
     return painter
 
 
-class Drawing(QWidget):
+class Drawing(Guarded, QWidget):
     """A widget that paints itself, and may have a tooltip for each place."""
 
     def draw(self, painter: QPainter) -> None:

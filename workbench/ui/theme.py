@@ -177,6 +177,7 @@ def apply_theme(chosen: Theme) -> None:
         (plain.surface, (role.Base, role.AlternateBase, role.ToolTipBase)),
         (plain.accent_wash, (role.Highlight,)),
         (plain.muted, (role.PlaceholderText,)),
+        (plain.accent, (role.Link,)),
     ):
         for each in roles:
             palette.setColor(each, QColor(shade))

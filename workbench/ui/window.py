@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 from workbench.desk.desk import Desk
 from workbench.desk.lessons import Lesson
 from workbench.desk.settings import title_of
-from workbench.ui.actions import actions, method_actions
+from workbench.ui.actions import HelpTopic, actions, method_actions
 from workbench.ui.controls import column, holder
 from workbench.ui.export.exporter import Exporter
 from workbench.ui.files import Files, local_file
-from workbench.ui.help import about_page, keys_page
+from workbench.ui.guard import Guarded
 from workbench.ui.icons import application_icon
 from workbench.ui.keeper import Keeper
 from workbench.ui.menus import Menus
@@ -40,7 +40,7 @@ _DONE = object()
 LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
 
 
-class Window(QMainWindow):
+class Window(Guarded, QMainWindow):
     def __init__(self, desk: Desk, settings: QSettings, backups: Path) -> None:
         system = DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
         apply_theme(THEMES.get(str(settings.value("theme")), system))
@@ -163,9 +163,16 @@ class Window(QMainWindow):
         self.data.setVisible(show)
         self.model.setVisible(show)
 
-    def show_help(self, about: bool) -> None:
-        parent = self.dialog_parent()
-        (about_page(parent) if about else keys_page(parent, (action for action, _ in self.menus.items))).show()
+    def show_help(self, topic: HelpTopic) -> None:
+        from workbench.ui.help import pages
+
+        parent, recipe = self.dialog_parent(), self.workspace.recipe
+        if topic == "keys":
+            pages.keys_page(parent, (action for action, _ in self.menus.items)).show()
+        elif topic == "about":
+            pages.about_page(parent).show()
+        else:
+            pages.manual_page(parent, recipe.method if recipe and topic == "method" else None).show()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         follow_layout(self._splitter)

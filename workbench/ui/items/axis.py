@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from workbench.core.dataset import spell_date
 from workbench.core.problem import Feature
 from workbench.core.wording import brief, number
+from workbench.ui.guard import Guarded
 from workbench.ui.painting import fitted, pen, text_width
 from workbench.ui.theme import BODY, font, theme
 
@@ -22,7 +23,7 @@ def round_spacing(least: float) -> float:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
 
 
-class Axis(pg.AxisItem):  # type: ignore[misc]
+class Axis(Guarded, pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self.feature: Feature | None = None
         self._whole, self._suffix = False, ""
@@ -108,6 +109,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if self.orientation == "left":
             return TICK_TYPE + gap / 2
         return max((text_width(text, TICK_TYPE) for text in labels), default=0) + gap
+
+    def paint(self, *arguments: object) -> None:
+        super().paint(*arguments)  # here, so that it is guarded
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         marks = self.marks(low, high, pixels)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from workbench.core.arrays import Ints, Mask
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.ui.controls import described, tooltip
+from workbench.ui.guard import Guarded
 from workbench.ui.painting import LEFT, RIGHT, text_width
 from workbench.ui.theme import colour, series_colour, theme
 from workbench.workspace.results import NOISE
@@ -38,7 +39,7 @@ class Rows:
         return at if self.order is None else int(self.order[at])
 
 
-class RowsModel(QAbstractTableModel):
+class RowsModel(Guarded, QAbstractTableModel):
     rows: Rows | None = None
     shows_kinds = False
 
@@ -81,7 +82,7 @@ class RowsModel(QAbstractTableModel):
 _ROLES = {int(role) for role in (Role.DisplayRole, Role.TextAlignmentRole, Role.BackgroundRole, Role.DecorationRole)}
 
 
-class Grid(QTableView):
+class Grid(Guarded, QTableView):
     def __init__(self, name: str, hint: str, shows_kinds: bool = False) -> None:
         super().__init__()
         described(self, name, hint)

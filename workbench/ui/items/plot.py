@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.charts import Bounds
 from workbench.ui.controls import described
+from workbench.ui.guard import Guarded
 from workbench.ui.items.axis import RIGHT_MARGIN, Axis
 from workbench.ui.painting import draw_lines, pen, show_tip
 from workbench.ui.theme import theme
@@ -75,7 +76,7 @@ class Frame:
         return self.places(np.array([pixel.x(), pixel.y()]))
 
 
-class _Content(QGraphicsItem):
+class _Content(Guarded, QGraphicsItem):
     def __init__(self, parent: QGraphicsItem, draw: Callable[[QPainter], None]) -> None:
         super().__init__(parent)
         self._draw = draw
@@ -88,7 +89,7 @@ class _Content(QGraphicsItem):
         self._draw(painter)
 
 
-class Plot(pg.GraphicsView):  # type: ignore[misc]
+class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
     """Not a PlotWidget, which spends most of the time it takes to make on controls that are never shown."""
 
     def __init__(self, name: str, hint: str) -> None:

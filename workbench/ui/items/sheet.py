@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from workbench.core.arrays import Floats
 from workbench.ui.controls import described
+from workbench.ui.guard import Guarded
 from workbench.ui.items.chart import ink_of
 from workbench.ui.items.markers import draw_marker
 from workbench.ui.painting import CENTRED, LEFT, NO_PEN, draw_text, pen, show_tip, text_width
@@ -46,7 +47,7 @@ class Cells:
         return cls([Cell(head) for head in heads], len(rows), rows.__getitem__, lit)
 
 
-class Sheet(QAbstractScrollArea):
+class Sheet(Guarded, QAbstractScrollArea):
     def __init__(self, name: str, hint: str, clicked: Callable[[int, int], object] | None = None) -> None:
         super().__init__()
         described(self, name, hint)

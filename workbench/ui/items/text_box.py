@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.ui.controls import described
+from workbench.ui.guard import Guarded
 from workbench.ui.painting import blend
 from workbench.ui.theme import LARGE, SERIES, font, theme
 
@@ -22,7 +23,7 @@ class LitText:
     spans: Sequence[tuple[int, int, int]]  # start, end and series
 
 
-class TextBox(QPlainTextEdit):
+class TextBox(Guarded, QPlainTextEdit):
     def __init__(self, name: str, typed: Callable[[], None] | None, hint: str = "Type any text") -> None:
         super().__init__()
         described(self, name, hint)

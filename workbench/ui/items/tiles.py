@@ -5,11 +5,12 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from workbench.ui.controls import described
+from workbench.ui.guard import Guarded
 from workbench.ui.painting import draw_text, painter_of, show_tip
 from workbench.ui.theme import colour, theme
 
 
-class Tiles(QAbstractScrollArea):
+class Tiles(Guarded, QAbstractScrollArea):
     def __init__(self, name: str, hint: str, least_width: int, height: int) -> None:
         super().__init__()
         described(self, name, hint)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListView
 
 from workbench.core.dataset import Column
 from workbench.ui.controls import described, tooltip
+from workbench.ui.guard import Guarded
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -15,7 +16,7 @@ Role = Qt.ItemDataRole
 MOST_ROWS_SHOWN = 8
 
 
-class _Ticks(QAbstractListModel):
+class _Ticks(Guarded, QAbstractListModel):
     def __init__(self, changed: Callable[[tuple[str, ...]], None]) -> None:
         super().__init__()
         self._changed = changed
@@ -44,7 +45,7 @@ class _Ticks(QAbstractListModel):
         return True
 
 
-class FeatureList(QListView):
+class FeatureList(Guarded, QListView):
     def __init__(self, changed: Callable[[tuple[str, ...]], None]) -> None:
         super().__init__()
         described(self, "Features", "The columns that the method sees")

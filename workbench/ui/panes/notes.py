@@ -10,6 +10,7 @@ from workbench.core.dataset import Dataset
 from workbench.core.reading import Alternative
 from workbench.core.wording import Noun
 from workbench.ui.controls import Button, Fold, clear, column, holder, label
+from workbench.ui.guard import Guarded
 from workbench.workspace.workspace import Workspace
 
 NOTES = Noun("note", "notes")
@@ -17,7 +18,7 @@ MOST_NOTES, MOST_ALTERNATIVES = 50, 6
 TALLEST = 130  # pixels; more notes scroll, so that the features stay in sight
 
 
-class Notes(Fold):
+class Notes(Guarded, Fold):
     def __init__(self, workspace: Workspace) -> None:
         self.text, self._scroller, self._switches = label("", "muted", wrap=True), QScrollArea(), column(spacing=0)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from workbench.core.method import Explanation
 from workbench.core.progress import right_of_way
 from workbench.ui.controls import column, holder, release_focus, rule
+from workbench.ui.guard import Guarded
 from workbench.ui.items.question import Question
 from workbench.ui.painting import Drawing
 from workbench.ui.panes.narration import FORMULA_HEIGHT, Narration
@@ -57,7 +58,7 @@ class Veil(Drawing):
         painter.fillRect(self.rect(), colour(theme().surface, 0.6))
 
 
-class Screen(QWidget):
+class Screen(Guarded, QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace

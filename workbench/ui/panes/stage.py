@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from workbench.desk.desk import Desk
 from workbench.ui.controls import Button, Tick, column, holder, label, release_focus, row
+from workbench.ui.guard import Guarded
 from workbench.ui.panes.activity import Activity
 from workbench.ui.panes.run_heading import RunHeading
 from workbench.ui.panes.screen import Request, Screen
@@ -51,7 +52,7 @@ def _show(widget: QWidget, is_shown: bool) -> None:
         widget.setVisible(is_shown)
 
 
-class Stage(QFrame):
+class Stage(Guarded, QFrame):
     def __init__(self, desk: Desk, venue: Venue = Venue.WINDOW) -> None:
         super().__init__()
         self.setObjectName("stage" if venue is Venue.WINDOW else "slide")

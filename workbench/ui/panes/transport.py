@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.offers.clusters import Centres
 from workbench.ui.controls import Button, Choice, Slider, column, label, row
+from workbench.ui.guard import Guarded
 from workbench.ui.painting import CENTRED, text_width
 from workbench.workspace.player import SPEEDS
 from workbench.workspace.run import Run
@@ -16,7 +17,7 @@ from workbench.workspace.workspace import Workspace
 NARROWEST_IN_ONE_LINE = 680
 
 
-class Transport(QWidget):
+class Transport(Guarded, QWidget):
     def __init__(self, workspace: Workspace, is_small: bool = False) -> None:
         super().__init__()
         self._workspace, player = workspace, workspace.player

@@ -7,6 +7,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTabBar
 
 from workbench.ui.controls import described
+from workbench.ui.guard import Guarded
 from workbench.ui.icons import icon
 from workbench.ui.painting import text_width
 from workbench.ui.theme import theme
@@ -15,7 +16,7 @@ from workbench.ui.views.view import ViewType
 TAB_TYPE, TAB_PADDING, ICON_TAB_WIDTH = 15, 18, 34
 
 
-class ViewTabs(QTabBar):
+class ViewTabs(Guarded, QTabBar):
     def __init__(self, chosen: Callable[[ViewType], None]) -> None:
         self.views: list[ViewType] = []
         self._room = 10_000

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QToolButton
 
 from workbench.desk.lessons import LESSONS, Lesson
 from workbench.ui.controls import Button, column, described, label, row
+from workbench.ui.guard import Guarded
 
 THUMBNAIL = QSize(280, 140)
 HINT = (
@@ -17,7 +18,7 @@ HINT = (
 )
 
 
-class Gallery(QDialog):
+class Gallery(Guarded, QDialog):
     def __init__(self, parent: QWidget, chosen: Callable[[Lesson], None]) -> None:
         super().__init__(parent)
         self._chosen = chosen

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QMouseEvent, QPainter,
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView, QToolTip
 
 from workbench.desk.desk import Desk
+from workbench.ui.guard import Guarded
 from workbench.ui.panes.stage import Stage, Venue
 from workbench.ui.theme import style_sheet, theme
 
@@ -19,7 +20,7 @@ POINTER_SECONDS = 3.0
 _REMOTE_KEYS = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_F5, Qt.Key.Key_Escape
 
 
-class Projector(QGraphicsView):
+class Projector(Guarded, QGraphicsView):
     """Qt cannot change a window's scale while it runs, so the stage is drawn through a scaled scene."""
 
     closed = Signal()

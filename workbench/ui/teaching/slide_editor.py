@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 from workbench.desk.desk import Desk
 from workbench.desk.snapshot import Slide, Snapshot
 from workbench.ui.controls import Button, Choice, Tick, WholeNumber, column, described, label, row
+from workbench.ui.guard import Guarded
 from workbench.ui.panes.side_pane import form
 from workbench.ui.teaching.slide_heading import controls_on_offer
 from workbench.workspace.outcome import spell
@@ -27,7 +28,7 @@ def edit_slide(parent: QWidget, desk: Desk) -> None:
         SlideEditor(parent, desk, slide, desk.deck.change, is_new=False).open()
 
 
-class SlideEditor(QDialog):
+class SlideEditor(Guarded, QDialog):
     def __init__(self, parent: QWidget, desk: Desk, slide: Slide, keep: Callable[[Slide], None], is_new: bool) -> None:
         super().__init__(parent.window())
         self._desk, self._slide, self._keep = desk, slide, keep

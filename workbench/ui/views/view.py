@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QScrollBar, QSplitter, QWidge
 
 from workbench.core.method import Step
 from workbench.ui.controls import Button, Choice, Tick, WholeNumber
+from workbench.ui.guard import Guarded
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
@@ -21,7 +22,7 @@ class Framed(Protocol):
     def frame_like(self, other: Any) -> None: ...
 
 
-class View(QWidget, Generic[Picture]):
+class View(Guarded, QWidget, Generic[Picture]):
     title: ClassVar[str]
     icon: ClassVar[str] = ""  # for a view of the data itself; it stands for the title where room is short
     offer: ClassVar[type[Step]]  # what a step must offer, unless the view decides by `fits` itself
