@@ -129,4 +129,4 @@ def test_cross_validation_equals_scikit_learn_on_the_same_folds():
     result = run("cart", table(x.astype(np.float32), y), testing=Testing("loo"))
     others = ~np.eye(60, dtype=bool)
     expected = [DecisionTreeClassifier().fit(x[rest], y[rest]).predict(x[~rest])[0] for rest in others]
-    assert result.validated.tolist() == expected
+    assert result.validation.predicted.tolist() == expected

@@ -21,10 +21,10 @@ def test_precision_and_recall_equal_scikit_learn_and_are_undefined_where_they_ar
 
 def test_cross_validation_gives_the_spread_of_its_folds():
     result = run("cart", sample("penguins"), testing=Testing("folds", folds=5))
-    right = result.validated == result.problem.train.y
+    right = result.validation.predicted == result.problem.train.y
     metrics = summarise(result)["metrics"]
     assert metrics["accuracy_deviation"] == pytest.approx(
-        np.std([right[result.folds == n].mean() for n in range(5)], ddof=1)
+        np.std([right[result.validation.folds == n].mean() for n in range(5)], ddof=1)
     )
     assert metrics["baseline_accuracy"] == 152 / 344
 

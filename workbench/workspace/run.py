@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -13,9 +13,19 @@ from workbench.core.errors import Refusal
 from workbench.core.method import Step, last_of
 from workbench.core.offers.clusters import CentreEdit, Centres
 from workbench.core.offers.general import Predicting
-from workbench.core.problem import Part, Problem
+from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.workspace.recipe import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Every row, thinned out or not, as predicted when its fold was left out."""
+
+    rows: Ints
+    truth: Array
+    predicted: Array
+    folds: Ints
 
 
 class Run:
@@ -27,10 +37,7 @@ class Run:
         """An earlier run lends its prepared data, and its steps if the recipe only adds an edit to them."""
         self.recipe = recipe
         self.steps: list[Step] = []
-        # Under cross-validation: every row, thinned out or not, as predicted when it was left out.
-        self.left_out: Part | None = None  # without its features
-        self.validated: Array | None = None
-        self.folds: Ints | None = None  # and the fold that it was in
+        self.validation: Validation | None = None
         # After points were moved by hand: where the centres would have ended without that.
         self.unmoved_centres: Floats | None = None
         self.seconds = 0.0
@@ -84,10 +91,9 @@ class Run:
             last = last_of(self._unedited(fold, progress.quiet()))
             assert isinstance(last, Predicting)
             parts.append((fold.test.rows, fold.test.y, last.test_predictions(), np.full(len(fold.test), done)))
-        rows, truth, predicted, numbers = map(np.concatenate, zip(*parts, strict=True))
-        order = np.argsort(rows)
-        self.left_out, self.folds = Part(rows[order], np.empty((len(rows), 0)), truth[order]), numbers[order]
-        self.validated = predicted[order]
+        joined = list(map(np.concatenate, zip(*parts, strict=True)))
+        order = np.argsort(joined[0])
+        self.validation = Validation(*(each[order] for each in joined))
 
 
 def _adds_an_edit(recipe: Recipe, earlier: Recipe) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.metrics import Confusion, loss, r_squared
 from workbench.core.offers.general import Predicting
-from workbench.core.problem import Part, Problem
+from workbench.core.problem import Problem
 from workbench.workspace.run import Run
 
 
@@ -71,22 +71,18 @@ def _guess(problem: Problem) -> float:
 def score(run: Run, step: Predicting, is_last: bool) -> list[Score]:
     """On the training rows where that comes cheaply, then on unseen rows if there are any."""
     problem = run.problem
-
-    def of(name: str, is_unseen: bool, part: Part, predicted: Array | None, folds: Ints | None = None) -> list[Score]:
-        if predicted is None or not len(predicted):
-            return []
-        rows, truth = part.rows[: len(predicted)], part.y[: len(predicted)]
-        return [Score(name, is_unseen, rows, truth, predicted, len(problem.classes), _guess(problem), folds)]
-
-    return [
-        *of("Training", False, problem.train, step.train_predictions()),
-        *of("Test", True, problem.test, step.test_predictions()),
-        # Cross-validation scores the finished method, so it says nothing of an earlier step.
-        *of(
-            "Cross-validated",
-            True,
-            problem.train if run.left_out is None else run.left_out,
-            run.validated if is_last else None,
-            run.folds,
-        ),
-    ]
+    classes, scores = len(problem.classes), []
+    for name, part, said in (
+        ("Training", problem.train, step.train_predictions()),
+        ("Test", problem.test, step.test_predictions()),
+    ):
+        if said is not None and (count := len(said)):
+            scores.append(
+                Score(name, part is problem.test, part.rows[:count], part.y[:count], said, classes, _guess(problem))
+            )
+    # Cross-validation scores the finished method, so it says nothing of an earlier step.
+    if is_last and (left := run.validation):
+        scores.append(
+            Score("Cross-validated", True, left.rows, left.truth, left.predicted, classes, _guess(problem), left.folds)
+        )
+    return scores

@@ -87,7 +87,9 @@ def component_plane(problem: Problem, standardise: bool) -> Plane:
         for x in (problem.train.x, problem.test.x)
         for block in blocks(len(x), size)
     ]
-    first, second = (Feature(f"Component {at + 1} ({percent(shares[at], 0)} of variance)") for at in (0, 1))
+    # On a map, the shares would be those of the map's few directions, and not of the rows.
+    notes = [f" ({percent(share, 0)} of variance)" * (not problem.is_mapped) for share in shares[:2]]
+    first, second = (Feature(f"Component {at + 1}{note}") for at, note in enumerate(notes))
     return _plane(problem, origin, basis, (first, second), (), np.ascontiguousarray(np.concatenate(parts).T))
 
 

@@ -11,7 +11,7 @@ from workbench.core.method import Method
 from workbench.ui.controls import Choice, column, described
 from workbench.ui.theme import colour, theme
 
-PAGES = "window.md", "teaching.md", "data.md", "methods.md", "command-line.md", "workspace-format.md"
+PAGES = "window.md", "teaching.md", "data.md", "methods.md", "command-line.md", "workspace-format.md", "installing.md"
 _HEADING = re.compile(r"(?m)^(?=#{1,3} )")
 
 

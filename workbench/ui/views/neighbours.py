@@ -140,7 +140,8 @@ def _vote(problem: Problem, near: Neighbourhood) -> Cells:
         )
         return [name, Cell(number(near.distances[at], 3)), Cell(percent(near.shares[at], 0), is_quiet=True)]
 
-    return Cells([Cell(), Cell("Distance"), Cell("Vote")], len(near.votes) + len(near.rows), line)
+    measure = "Density, distance" if any(more for _, _, more in near.votes) else "Distance"
+    return Cells([Cell(), Cell(measure), Cell("Vote")], len(near.votes) + len(near.rows), line)
 
 
 def _images(moment: Moment, near: Neighbourhood) -> Templates:
