@@ -25,11 +25,13 @@ def main(actions=20_000, seed=0):
     faulthandler.enable()
     _application, faults = QApplication([]), collections.Counter()
 
-    def note(kind, error, trace):
-        faults["".join(traceback.format_exception(error)[-4:])] += 1
+    def note(fault):
+        if fault not in faults:
+            print(fault, flush=True)
+        faults[fault] += 1
 
-    sys.excepthook = note
-    qInstallMessageHandler(lambda kind, where, text: "This plugin" in text or faults.update([text]))
+    sys.excepthook = lambda kind, error, trace: note("".join(traceback.format_exception(error)[-5:]))
+    qInstallMessageHandler(lambda kind, where, text: "This plugin" in text or note(text))
     batches = range(actions // BATCH)
     with tempfile.TemporaryDirectory() as folder, fit_for_threads():
         for first in batches[::BATCHES_A_WINDOW]:
@@ -38,15 +40,14 @@ def main(actions=20_000, seed=0):
                 try:
                     act_at_random(app, BATCH, [seed, batch], Path(folder), avoided=("Accuracy against shift",))
                 except Exception as error:
-                    note(None, error, None)
+                    sys.excepthook(None, error, None)
                 print(
                     f"{(batch + 1) * BATCH:,} actions: {resident_mebibytes():.0f} MiB, {faults.total()} faults",
                     flush=True,
                 )
             app.close()  # in the middle of whatever it was doing
-            faults.update(f"leaked {t.name}" for t in threading.enumerate()[1:] if "blocks" not in t.name)
-    for fault, count in faults.items():
-        print(f"{count} × {fault}")
+            for thread in (each for each in threading.enumerate()[1:] if "blocks" not in each.name):
+                note(f"A thread leaked: {thread.name}")
     return bool(faults)
 
 
