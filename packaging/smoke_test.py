@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import xlwt
+from platformdirs import user_log_path
 
 from workbench.desk.lessons import LESSONS
 from workbench.methods import METHODS
@@ -86,12 +87,16 @@ def check_commands(run, home):
 
 
 def check_window(program, home, surroundings):
+    if sys.platform != "linux":  # what is double-clicked, on the real desktop
+        program = program.with_stem("Stepwise Workbench")
+        del surroundings["env"]["QT_QPA_PLATFORM"]
     window = subprocess.Popen([program, "tree.workbench"], **surroundings, stderr=subprocess.PIPE)
     time.sleep(4)
     assert window.poll() is None, window.communicate()[1]
     window.kill() if sys.platform == "win32" else window.send_signal(signal.SIGINT)
     window.communicate(timeout=30)
-    assert not [log.read_text(encoding="utf-8") for log in home.rglob("workbench.log")]
+    own_logs = user_log_path("stepwise-workbench", False).glob("*.log") if sys.platform == "win32" else ()
+    assert not [log.read_text(encoding="utf-8") for log in (*home.rglob("workbench.log"), *own_logs)]
     if sys.platform == "linux":  # only a window that closed properly leaves its geometry behind
         assert (window.returncode, len(list(home.glob(".config/*/*.conf")))) == (0, 1)
         subprocess.run([program.with_name("add-to-desktop")], **surroundings, check=True, capture_output=True)

@@ -71,7 +71,7 @@ class Driver:
 
     @property
     def sentence(self):
-        return self.stage.narration.explanation.sentence
+        return self.stage.live.picture.narration.explanation.sentence
 
     def settle(self):
         """Until the work is done and its picture is on screen."""

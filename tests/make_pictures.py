@@ -37,7 +37,7 @@ def film(app, name):
     for index in range(app.player.count):
         app.player.seek(index)
         app.settle()
-        wait_until(lambda: app.stage.narration.is_typeset)
+        wait_until(lambda: app.stage.live.picture.narration.is_typeset)
         glides = app.workspace.run.steps[index].action.startswith("Move") and index < 10
         for share in [1 / 6] * 6 if glides else [1]:
             app.view.plot.animate(share * GLIDE_SECONDS)

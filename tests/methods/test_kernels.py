@@ -10,8 +10,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from tests.helpers import blobs, generated, read, run, sample, table
+from workbench.core.corpus import Corpus
 from workbench.core.kernels import Kernel
-from workbench.core.pieces import Corpus, Pieces
+from workbench.core.pieces import Pieces
 from workbench.core.progress import Progress
 from workbench.data.testing import Testing
 from workbench.workspace.results import summarise

@@ -8,11 +8,11 @@ from sklearn.neighbors import KernelDensity, KNeighborsClassifier, KNeighborsReg
 from tests.helpers import AWKWARD, CASES, awkward_points, blobs, generated, labels, read, run, sample, table
 from workbench.core.dataset import Dataset
 from workbench.core.finder import Finder
+from workbench.core.large_margin import Loss
 from workbench.core.progress import Progress
 from workbench.core.sketches import Distortion, drawn, shifted
 from workbench.data.images import image_set, label_column
 from workbench.data.testing import Testing
-from workbench.methods.neighbours.lmnn import Loss
 from workbench.workspace.results import summarise
 
 ALL, FOLDS = Testing("none"), Testing("folds")

@@ -7,10 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QComboBox, QSlider, QSpinBox
+from shiboken6 import isValid
 
 from tests.driver import wait
 from workbench.desk.lessons import LESSONS
-from workbench.ui.painting import Drawing
+from workbench.ui.drawings import Drawing
 from workbench.workspace.moment import Moment
 
 Key = Qt.Key
@@ -62,7 +63,10 @@ def act_at_random(app, actions, seed, folder, avoided=()):
     def drag():
         if app.view and (widget := control(Drawing, QAbstractScrollArea, within=app.view)):
             modifier = Qt.KeyboardModifier.ShiftModifier if random.random() < 0.3 else Qt.KeyboardModifier.NoModifier
-            app.drag(widget, somewhere(widget), somewhere(widget), modifier, settle=False)
+            try:
+                app.drag(widget, somewhere(widget), somewhere(widget), modifier, settle=False)
+            except RuntimeError:
+                assert not isValid(widget), "only a view that was replaced during the drag may fail it"
 
     def press():
         QTest.keyClick(app.projector or QApplication.focusWidget() or app.window, any_of(KEYS))

@@ -8,7 +8,7 @@ from tests.driver import Driver, wait, wait_until
 from tests.helpers import CASES, rewritten
 from workbench.data.samples import SAMPLES
 from workbench.desk.lessons import LESSONS
-from workbench.ui import keeper
+from workbench.ui import backups
 
 Key, CONTROL, Answer = Qt.Key, Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
 
@@ -90,7 +90,7 @@ def test_opening_a_lesson_asks_before_it_replaces_slides(app):
 
 
 def test_work_is_offered_back_after_a_crash(app, tmp_path, monkeypatch):
-    monkeypatch.setattr(keeper, "BACKUP_SECONDS", 0.01)
+    monkeypatch.setattr(backups, "BACKUP_SECONDS", 0.01)
     app.desk.save(tmp_path / "week 1.2.workbench")
     app.choose("Data", "Painted")
     app.drag(app.view.scatter, QPointF(100, 100), QPointF(300, 200))

@@ -40,7 +40,7 @@ def test_it_opens_on_penguins_and_space_plays_k_means_to_its_end(app):
     wait_until(lambda: not app.player.playing)
     app.settle_fully()
     assert app.sentence.startswith("Nothing changes any more")
-    assert app.stage.narration.typeset_formula.endswith("= 160.7")
+    assert app.stage.live.picture.narration.typeset_formula.endswith("= 160.7")
 
 
 def test_keys_buttons_and_scrubber_move_the_step_and_its_lit_line(app):
@@ -250,7 +250,7 @@ def test_a_sample_opened_again_gives_the_same_run(app):
 def test_a_picture_of_other_settings_is_faded_and_takes_no_edits(app):
     app.choose("Data", "Old Faithful")
     app.choose("Method", "Decision tree (C4.5)")
-    wait_until(app.stage.veil.isVisible)
+    wait_until(app.stage.live.picture.veil.isVisible)
     app.press(Key.Key_A)
     assert (app.workspace.recipe.method.id, app.workspace.recipe.edits) == ("c45", ())
 

@@ -133,8 +133,9 @@ def recipe_of(arguments: Namespace) -> Recipe:
     if arguments.test:
         preparation = replace(preparation, testing=_testing(arguments.test))
         if preparation.testing.scheme == "own":
-            needed = (*preparation.features, preparation.target or "")
-            data = watched(partial(with_test_file, data, Path(arguments.test), read_options(arguments), needed))
+            data = watched(
+                partial(with_test_file, data, Path(arguments.test), read_options(arguments), preparation.columns)
+            )
     return Recipe(data, preparation, method, parameters, arguments.seed).fitted(given)
 
 

@@ -11,7 +11,7 @@ from workbench.cli.parsers import run_parser
 from workbench.cli.recipes import read_options, recipe_of, source_of, sweep_of, watched, workspace_of
 from workbench.core.errors import Refusal
 from workbench.core.offers.trees import Growing
-from workbench.core.wording import Noun
+from workbench.core.wording import STEPS, Noun
 from workbench.data.painting import Painting
 from workbench.desk.contents import Contents
 from workbench.desk.desk import SUFFIX, Desk, about_replay, is_workspace, read_contents
@@ -21,13 +21,14 @@ from workbench.desk.snapshot import Snapshot
 from workbench.workspace.dot import export_dot
 from workbench.workspace.lens import Lens
 from workbench.workspace.outcome import Outcome
-from workbench.workspace.results import export_rows, final_step, summarise
+from workbench.workspace.result_rows import export_rows
+from workbench.workspace.results import final_step, summarise
 from workbench.workspace.run import Run
 from workbench.workspace.work import Work
 
 _OUTPUTS = "output", "dot", "scores", "figure", "save"
 _FOR_WORKSPACES_TOO = {"method", "sweep", "view", "step", "slide", *_OUTPUTS}
-STEPS, SLIDES = Noun("step", "steps"), Noun("slide", "slides")
+SLIDES = Noun("slide", "slides")
 
 
 def run(arguments: Namespace) -> dict[str, object]:
@@ -112,6 +113,6 @@ def _show(arguments: Namespace, contents: Contents, runs: list[Run]) -> None:
             if arguments.view:
                 choose_view(desk, arguments.view)
             if figure := arguments.figure:
-                export_figure(desk, figure, arguments.step == "all" or figure.suffix.lower() == ".gif")
+                export_figure(desk, figure, arguments.step == "all")
         if arguments.save and (writing := desk.writing()):
             watched(partial(writing[1], Path(arguments.save)))

@@ -1,1 +1,1 @@
-"""What every method stands on: data, steps, and the fast searches. NumPy only, no Qt."""
+"""What every method stands on: data, steps, and the fast searches."""

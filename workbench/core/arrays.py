@@ -99,3 +99,16 @@ def numbered_from_zero(labels: Ints) -> tuple[Ints, int]:
 def bend(curve: Floats) -> int:
     """Where a curve lies farthest below the straight line between its ends: its knee or elbow."""
     return int((np.linspace(curve[0], curve[-1], len(curve)) - curve).argmax())
+
+
+def halfway(below: Array, above: Array) -> Floats:
+    """Always less than `above`, though between neighbouring floats the middle may round up."""
+    middle = below / 2 + above / 2
+    return np.where(middle < above, middle, below)
+
+
+def in_dealing_order(y: Array, random: np.random.Generator) -> Ints:
+    """Rows dealt from this order in turn give every hand its share of each class, or of each range of amounts."""
+    shuffled = random.permutation(len(y))
+    keys = y[shuffled].astype(np.int16) if y.dtype.kind == "i" else y[shuffled]  # short integers sort far sooner
+    return shuffled[np.argsort(keys, kind="stable")]

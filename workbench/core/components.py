@@ -7,6 +7,12 @@ from workbench.core.arrays import Array, Floats, spread_sample
 MOST_EXACT_COLUMNS = 256
 
 
+def turned_alike(axes: Floats) -> Floats:
+    """An eigenvector's sign is arbitrary; this fixes it, so that a picture never flips."""
+    turned: Floats = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+    return turned
+
+
 def principal_axes(centred: Array, count: int) -> tuple[Floats, Floats]:
     """Orthonormal directions of most variance, (columns, count), and the share of variance along each.
 
@@ -21,9 +27,7 @@ def principal_axes(centred: Array, count: int) -> tuple[Floats, Floats]:
             basis = np.linalg.qr((centred.T @ (centred @ basis.astype(centred.dtype))).astype(np.float64))[0]
     reduced = (centred @ basis.astype(centred.dtype)).astype(np.float64)
     variances, turns = np.linalg.eigh(reduced.T @ reduced)
-    axes = basis @ turns[:, ::-1][:, :count]
-    # An eigenvector's sign is arbitrary; fix it so that a picture never flips.
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+    axes = turned_alike(basis @ turns[:, ::-1][:, :count])
     total = float(np.einsum("ij,ij->i", centred, centred).sum(dtype=np.float64))
     return axes, variances[::-1][:count].clip(0) / (total or 1)
 

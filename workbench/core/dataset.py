@@ -17,6 +17,7 @@ from workbench.core.wording import ROWS, Noun, listing, quoted
 
 SECONDS_PER_DAY = 86_400
 MOST_NUMBERS_AS_CLASSES = 20
+MOST_CELLS_TOLD = 12
 
 
 class Kind(StrEnum):
@@ -181,10 +182,11 @@ class Dataset:
     def row_name(self, row: int) -> str:
         return (self.row_names.cell(row) if self.row_names else "") or f"row {row + 1:,}"
 
-    def row_text(self, row: int, most: int = 12) -> str:
+    def row_text(self, row: int) -> str:
         """The row's first cells, a line each."""
         cells = (
-            f"{column.name}: {column.cell(row)[:200] or 'missing'}" for column in self.columns[self.pixels :][:most]
+            f"{column.name}: {column.cell(row)[:200] or 'missing'}"
+            for column in self.columns[self.pixels :][:MOST_CELLS_TOLD]
         )
         return "\n".join([f"Row {row + 1:,}", *cells])
 

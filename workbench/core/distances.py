@@ -64,7 +64,7 @@ def check_table_fits(rows: int, who: str) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """Each distance but a given one is a norm between transformed rows, so one search serves them all."""
+    """Most distances are a norm between transformed rows (`is_norm`), so one search serves them all."""
 
     name: str
     points: Floats  # the transformed rows, or the table itself

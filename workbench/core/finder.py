@@ -27,7 +27,8 @@ class Finder:
     def of(cls, problem: Problem, distance: str, count: int, progress: Progress) -> "Finder":
         if distance in ("euclidean", "cosine"):
             x = problem.train.x
-            if distance == "euclidean" or x.shape[1] > MOST_TREE_DIMENSIONS:
+            # Rows of zeros have a rule of their own, which the index lacks.
+            if distance == "euclidean" or (x.shape[1] > MOST_TREE_DIMENSIONS and x.any(axis=1).all()):
                 return cls.among(x, count, progress, distance)
         return cls._measuring(Distances.of(problem, distance), count, progress)
 

@@ -11,7 +11,7 @@ SMALL = 2**27  # bytes that are not worth asking for
 
 
 def free_bytes() -> float:
-    """Infinite on systems that refuse by themselves."""
+    """Infinite elsewhere: Windows refuses by itself, and macOS swaps."""
     free = [float("inf")]
     with suppress(OSError):
         free += [1024 * int(size) for size in re.findall(r"MemAvailable: *(\d+)", Path("/proc/meminfo").read_text())]

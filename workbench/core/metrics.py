@@ -56,13 +56,13 @@ class Confusion:
 
 def r_squared(truth: Floats, predicted: Floats) -> float | None:
     """None where the truth does not vary."""
-    return (
-        float(1 - np.mean((predicted - truth) ** 2) / truth.var())
-        if truth.min() < truth.max() and truth.var()
-        else None
-    )
+    return float(1 - loss(truth, predicted, False) / truth.var()) if truth.min() < truth.max() and truth.var() else None
 
 
 def loss(truth: Array, predicted: Array, has_classes: bool) -> float:
     """The share of wrong classes, or the mean squared error."""
     return float(np.mean(predicted != truth if has_classes else (predicted - truth) ** 2))
+
+
+def accuracy(truth: Array, predicted: Array) -> float:
+    return float(np.mean(predicted == truth))

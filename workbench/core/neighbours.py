@@ -1,4 +1,4 @@
-"""Exact nearest neighbours under any distance: by a k-d tree in few dimensions, else by measuring everything."""
+"""The nearest rows within one set: by a k-d tree, by the match index, or else by measuring everything."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -13,7 +13,7 @@ from workbench.core.progress import Progress
 
 Result = TypeVar("Result")
 
-MOST_TREE_DIMENSIONS = 10
+MOST_TREE_DIMENSIONS = 10  # more than the Finder's, since these rows come in the tree's own order
 FEWEST_TREE_PAIRS = 2**16
 FEWEST_INDEXED = 1000
 

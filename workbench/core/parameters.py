@@ -39,6 +39,9 @@ class Setting:
             return handler(Annotated[source, Field(ge=self.limits[0], le=self.limits[1])])
         return handler(Literal[tuple(self.choices)])
 
+    def spell(self, value: Any) -> str:
+        return self.choices.get(value) or (self.unset or "" if value is None else f"{value:g}".replace("-", "−"))
+
     def allowed(self, whole: bool) -> str:
         if not self.limits:
             return listing(list(self.choices), 12, "or")

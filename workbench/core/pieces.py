@@ -2,25 +2,17 @@
 
 import re
 import unicodedata
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
-from itertools import count, islice
+from itertools import islice
 from operator import mul
 
-import numpy as np
-
-from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import Refusal
-from workbench.core.progress import Progress
-from workbench.core.vectors import Vectors
 
 KINDS = {"words": "Words", "shared-words": "Shared words", "ngrams": "Word n-grams", "spectrum": "k letters"}
 USUAL_LENGTHS, LONGEST_PIECE = {"ngrams": 2, "spectrum": 5}, 50
-MOST_CHARACTERS = 200_000_000
-MAP_DIRECTIONS = 6
 
 
 @cache
@@ -29,6 +21,10 @@ def _word() -> re.Pattern[str]:
     marks = "".join(letter for letter in map(chr, range(0x300, 0x10000)) if unicodedata.category(letter)[0] == "M")
     run = rf"[^\W_]+(?:[{marks}]+[^\W_]*)*"
     return re.compile(rf"{run}(?:['’]{run})*")
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower())
 
 
 @dataclass(frozen=True)
@@ -60,20 +56,22 @@ class Pieces:
         return self.kind == "shared-words"
 
     def cut(self, text: str) -> list[str]:
-        text, n = unicodedata.normalize("NFC", text.lower()), self.length
+        text, n = _plain(text), self.length
         if self.kind == "spectrum":
             return [text[at : at + n] for at in range(len(text) - n + 1)]
         words = _word().findall(text.replace("’", "'"))
         return words if n == 1 else [" ".join(words[at : at + n]) for at in range(len(words) - n + 1)]
 
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        """Where each piece lies."""
-        units = (
-            [(at, at + 1) for at in range(len(text))]
-            if self.kind == "spectrum"
-            else [m.span() for m in _word().finditer(text)]
-        )
-        return [(first[0], last[1]) for first, last in zip(units, units[self.length - 1 :], strict=False)]
+    def located(self, text: str) -> list[tuple[str, int, int]]:
+        """Each piece with where it lies. Lower case and joined accents can change a text's length."""
+        if self.kind != "spectrum":
+            units = [found.span() for found in _word().finditer(text)]
+        else:
+            starts = [at for at, letter in enumerate(text) if not (at and unicodedata.combining(letter))]
+            letters = zip(starts, [*starts[1:], len(text)], strict=False)
+            units = [(start, end) for start, end in letters for _ in _plain(text[start:end])]
+        spans = zip(self.cut(text), units, units[self.length - 1 :], strict=False)
+        return [(piece, first[0], last[1]) for piece, first, last in spans]
 
     def compared(self, first: str, second: str) -> tuple[list[tuple[str, int, int, int]], tuple[int, int, int]]:
         """Each shared piece with both its counts and its term, largest first; and a · b, a · a and b · b."""
@@ -87,59 +85,3 @@ class Pieces:
         if not self.takes_the_smaller:
             return self.cut(text)
         return [f"{word}\0{use}" for word, uses in Counter(self.cut(text)).items() for use in range(uses)]
-
-
-def _counted(columns: Iterable[Iterable[int]], width: Mapping[str, int]) -> Vectors:
-    from scipy.sparse import csr_array
-
-    flat, ends = array("i"), [0]
-    for each in columns:
-        flat.extend(each)
-        ends.append(len(flat))
-    counts = csr_array((np.ones(len(flat)), np.array(flat, np.int32), ends), shape=(len(ends) - 1, max(1, len(width))))
-    counts.sum_duplicates()
-    return Vectors(counts, np.asarray(counts.power(2).sum(axis=1), np.float64))
-
-
-@dataclass(frozen=True, eq=False)
-class Corpus:
-    pieces: Pieces
-    columns: Mapping[str, int]
-    texts: Sequence[str]  # by row of the data set
-    vectors: Vectors
-
-    @classmethod
-    def of(cls, texts: Sequence[str], rows: Ints, pieces: Pieces, progress: Progress) -> "Corpus":
-        """With a vector for each of the rows."""
-        if sum(len(texts[row]) for row in rows.tolist()) > MOST_CHARACTERS:
-            raise Refusal(f"The texts hold more than {MOST_CHARACTERS:,} characters. Use a sample of the rows.")
-        columns = defaultdict[str, int](count().__next__)
-
-        def columns_of(done: int, row: int) -> Iterable[int]:
-            progress.report("Cutting the texts into pieces", done / len(rows))
-            return map(columns.__getitem__, pieces.keys(texts[row]))
-
-        vectors = _counted((columns_of(*each) for each in enumerate(rows.tolist())), columns)
-        if not columns:
-            raise Refusal("No text is long enough to hold one piece. Choose shorter pieces.")
-        return cls(pieces, dict(columns), texts, vectors)
-
-    def among(self, places: Ints) -> "Corpus":
-        return replace(self, vectors=self.vectors[places])
-
-    def vector(self, text: str) -> Vectors:
-        keys = self.pieces.keys(text)
-        known = _counted([[self.columns[key] for key in keys if key in self.columns]], self.columns)
-        return Vectors(known.values, np.array([float(sum(uses**2 for uses in Counter(keys).values()))]))
-
-    def drawn_as_a_map(self) -> Floats:
-        """The leading principal components of the normalised vectors, by subspace iteration."""
-        rows = self.vectors.normalised().values
-        basis = np.random.default_rng(0).standard_normal((rows.shape[0], MAP_DIRECTIONS + 6))
-        for _ in range(6):
-            basis = np.linalg.qr(rows @ (rows.T @ (basis - basis.mean(axis=0))))[0]
-        basis -= basis.mean(axis=0)
-        along = rows.T @ basis
-        strengths, turns = np.linalg.eigh(along.T @ along)
-        coordinates: Floats = (basis @ turns * np.sqrt(strengths.clip(0)))[:, ::-1][:, :MAP_DIRECTIONS]
-        return coordinates

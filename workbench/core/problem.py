@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints, frozen
+from workbench.core.corpus import Corpus
 from workbench.core.dataset import Dataset, spell_date
-from workbench.core.pieces import Corpus
 from workbench.core.vectors import Vectors
 from workbench.core.wording import listing, number
 

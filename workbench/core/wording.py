@@ -17,6 +17,8 @@ class Noun:
 ROWS = Noun("row", "rows")
 POINTS = Noun("point", "points")
 CLUSTERS = Noun("cluster", "clusters")
+STEPS = Noun("step", "steps")
+MISTAKES = Noun("mistake", "mistakes")
 
 
 def number(value: float, digits: int = 4) -> str:

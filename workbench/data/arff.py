@@ -14,6 +14,7 @@ from workbench.core.reading import ReadOptions
 from workbench.core.wording import quoted
 from workbench.data.cells import Cells, TextCells
 from workbench.data.findings import Findings
+from workbench.data.labels import tidied
 from workbench.data.limits import check_shape
 from workbench.data.table import NO_ROWS, finish_table, typed_columns
 from workbench.data.text import Text
@@ -64,7 +65,11 @@ def read_arff(name: str, text: Text, findings: Findings, progress: Progress) -> 
         ("day-first" if a.date_format[:1] == "d" else "month-first" for a in attributes if a.date_format), None
     )
     findings.options = ReadOptions(
-        decimal="point", date_order=order, missing_marks=own.missing_marks or (), letter_case="keep", kinds=own.kinds
+        decimal="point",
+        date_order=own.date_order or order,
+        missing_marks=own.missing_marks or (),
+        letter_case="keep",
+        kinds=own.kinds,
     )
     grid: list[Cells] = [TextCells.of([chunk[:, at] for chunk in chunks], progress) for at in range(len(attributes))]
     kinds = [attribute.kind for attribute in attributes]
@@ -136,7 +141,7 @@ def _row(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
 
 
 def _in_declared_order(column: Column, attribute: _Attribute, numbers: list[int]) -> Column:
-    declared = [" ".join(level.split()) for level in attribute.levels]
+    declared = map(tidied, attribute.levels)
     codes = {level: at for at, level in enumerate(dict.fromkeys(declared))}
     for at, level in enumerate(column.levels):
         if level not in codes:

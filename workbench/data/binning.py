@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, halfway
 from workbench.core.dataset import spell_date
 from workbench.core.errors import Refusal
 from workbench.core.wording import number
@@ -34,8 +34,7 @@ class Binning:
             return np.empty(0)
         wanted = np.arange(1, self.bins) * len(ordered) / self.bins
         below = np.unique(rises[np.searchsorted((rises[1:] + rises[:-1]) / 2, wanted)])
-        halfway = ordered[below - 1] / 2 + ordered[below] / 2
-        return np.where(halfway < ordered[below], halfway, ordered[below - 1])
+        return halfway(ordered[below - 1], ordered[below])
 
 
 def spell_edges(edges: Floats, values: Floats, are_dates: bool) -> list[str]:

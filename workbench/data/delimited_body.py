@@ -108,7 +108,7 @@ class Body:
         """The columns, or those of the plain ones that turn out not to be."""
         others = sorted(set(range(width)) - set(plain))
         parse = self._parser(plain, others)
-        room = self.text.most_lines  # what stays unused costs nothing
+        room = self.text.most_lines
         numbers = [np.empty(room) for _ in plain]
         texts, failed, rows = [], set[int](), 0
         for done, piece in enumerate(stream(parse, cuts, self.progress), 1):

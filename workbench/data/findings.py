@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.core.dataset import Dataset
+from workbench.core.errors import Refusal
 from workbench.core.reading import Alternative, Reading, ReadOptions
+from workbench.core.wording import listing, quoted
 
 
 @dataclass
@@ -28,3 +30,11 @@ class Findings:
     def onto(self, data: Dataset) -> Dataset:
         reading = Reading(self.format, self.decided, self.sheets, tuple(self._alternatives.values()))
         return replace(data, notes=tuple(self.notes), reading=reading)
+
+
+def chosen_part(wanted: str, names: tuple[str, ...], what: str) -> str:
+    """A sheet or an array, by name or by number."""
+    by_name = {str(at + 1): name for at, name in enumerate(names)} | {name.casefold(): name for name in names}
+    if wanted not in names and wanted.casefold() not in by_name:
+        raise Refusal(f"It has no {what} {quoted(wanted)}, only {listing([quoted(name) for name in names], 12)}.")
+    return wanted if wanted in names else by_name[wanted.casefold()]

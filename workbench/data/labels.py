@@ -24,6 +24,10 @@ def natural_order(label: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), label.casefold())
 
 
+def tidied(label: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(label.split()))
+
+
 def label_key(label: str) -> str:
     """Equal for labels that mean the same. Short ones keep their case: AA, Aa and aa are three genotypes."""
     return label.casefold() if len(label) > 2 else label
@@ -61,7 +65,7 @@ def _categories(name: str, cells: TextCells, given: Ints, findings: Findings) ->
     spellings = defaultdict(list)
     for at in given[np.argsort(-cells.counts[given], kind="stable")].tolist():
         cells.progress.check()
-        label = unicodedata.normalize("NFC", " ".join(cells.texts[at].split()))
+        label = tidied(cells.texts[at])
         spellings[key(label)].append((label, at))
     groups = sorted(spellings.values(), key=lambda group: (natural_order(group[0][0]), group[0][0]))
     codes = np.full(len(cells.texts), -1, np.int32)

@@ -11,18 +11,16 @@ from typing import IO, Any
 import numpy as np
 
 from workbench.core.arrays import Array
-from workbench.core.dataset import SECONDS_PER_DAY, Dataset, Kind
+from workbench.core.dataset import Dataset, Kind
 from workbench.core.errors import Refusal
 from workbench.core.progress import Progress
 from workbench.core.wording import listing, quoted
 from workbench.data.cells import Cells, TextCells
-from workbench.data.findings import Findings
+from workbench.data.findings import Findings, chosen_part
 from workbench.data.images import image_set, label_column
-from workbench.data.kinds import SPREADSHEET_EPOCH
 from workbench.data.limits import check_bytes, check_shape
 from workbench.data.packed import read_exactly
 from workbench.data.table import finish_table, typed_columns
-from workbench.data.workbook import chosen_part
 
 _LABELS = re.compile(
     r"(?:^|[^a-z])(?:y|labels?|targets?|class(?:es)?)(?:$|[^a-z])|^y(?:train|test)|(?:train|test)(?:y|labels?)$",
@@ -117,9 +115,8 @@ def _cells(array: Array, progress: Progress) -> Cells:
     if array.ndim > 1 or array.dtype.kind not in "biufMSU":
         raise Refusal(f"Its values of type {array.dtype} are not numbers, dates or text.")
     if array.dtype.kind == "M":
-        seconds = (array - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-        days: Array = seconds / SECONDS_PER_DAY - SPREADSHEET_EPOCH
-        return days
+        spelt = np.datetime_as_string(array.astype("datetime64[s]"))
+        return TextCells.of([np.where(np.isnat(array), "", spelt).astype(object)], progress)
     if array.dtype.kind in "bf" or (array.dtype.kind in "iu" and np.abs(array.astype(float)).max() < 1e15):
         return np.where(np.isinf(array), np.nan, array.astype(np.float64))
     texts = np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array.astype(str)

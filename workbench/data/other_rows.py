@@ -15,12 +15,9 @@ from workbench.data.cells import Cells, TextCells, blanks
 from workbench.data.findings import Findings
 from workbench.data.header import REMARK
 
-_TOTAL = re.compile(
-    r"(?:.{1,50}\s)?(?:sub-?)?(?:totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt)(?:\s.{1,30}|:)?", re.IGNORECASE
-)
-_PLAIN_TOTAL = re.compile(
-    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt):?", re.IGNORECASE
-)
+_SUM = "(?:totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt)"
+_TOTAL = re.compile(rf"(?:.{{1,50}}\s)?(?:sub-?)?{_SUM}(?:\s.{{1,30}}|:)?", re.IGNORECASE)
+_PLAIN_TOTAL = re.compile(rf"(?:grand |sub-?)?{_SUM}:?", re.IGNORECASE)
 _STATISTICS: dict[str, Callable[[Floats], Any]] = {
     r"(?:\w+ )?(?:mean|average|avg)(?: \w+)?|mittelwert|durchschnitt|moyenne": np.mean,
     r"median": np.median,

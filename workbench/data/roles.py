@@ -42,7 +42,7 @@ def default_target(data: Dataset, task: Task) -> str | None:
         [last],
         (column for column in columns if _holds_at_most(5, column)),
     )
-    amounts = [column for column in data.columns if column.kind is Kind.NUMERIC and not column.identifier]
+    amounts = _numbers(data)
     named = [column for column in amounts if _TARGET_NAME.fullmatch(column.name) or column.name == data.likely_target]
     if task is Task.PREDICT and named and not named[-1].holds_classes:
         return named[-1].name
@@ -50,9 +50,13 @@ def default_target(data: Dataset, task: Task) -> str | None:
     return next((column.name for column in likeliest_first if column.holds_classes), fallback)
 
 
+def _numbers(data: Dataset) -> list[Column]:
+    return [each for each in data.columns if each.kind is Kind.NUMERIC and not each.identifier]
+
+
 def _likeliest_amount(data: Dataset) -> str | None:
     """Numbers that are named like a target, or else the last of a sample's own features, or else the last numbers."""
-    numbers = [column for column in data.columns if column.kind is Kind.NUMERIC and not column.identifier]
+    numbers = _numbers(data)
     ranked = sorted(
         numbers,
         key=lambda c: (not c.holds_classes, bool(_TARGET_NAME.fullmatch(c.name)), c.name in data.starting_features),

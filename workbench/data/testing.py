@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask, places_in_groups
+from workbench.core.arrays import Ints, Mask, in_dealing_order, places_in_groups
 from workbench.core.errors import Refusal
 from workbench.core.wording import ROWS, listing, quoted
 
@@ -34,11 +34,6 @@ class Testing:
         return self.scheme in ("folds", "loo")
 
 
-def _shuffled_by_class(classes: Ints, random: np.random.Generator) -> Ints:
-    shuffled = random.permutation(len(classes))
-    return shuffled[np.argsort(classes[shuffled].astype(np.int16), kind="stable")]
-
-
 def hold_out(classes: Ints, share: float, random: np.random.Generator) -> Mask:
     """Which rows are for testing: each class gives its share, and keeps at least one row for training."""
     sizes = np.bincount(classes)
@@ -49,7 +44,7 @@ def hold_out(classes: Ints, share: float, random: np.random.Generator) -> Mask:
     taken[most_owed[(taken < spare)[most_owed]][:short]] += 1
     if not taken.any():
         raise Refusal("No class has a second row to hold out for testing. Test on the training rows instead.")
-    order = _shuffled_by_class(classes, random)
+    order = in_dealing_order(classes, random)
     held = np.empty(len(classes), bool)
     held[order] = places_in_groups(sizes) < np.repeat(taken, sizes)
     return held
@@ -73,7 +68,7 @@ def deal_folds(classes: Ints, testing: Testing, random: np.random.Generator) -> 
     if count > rows:
         raise Refusal(f"{ROWS.count(rows)} cannot fill {count} folds. Use fewer folds, or leave-one-out.")
     folds = np.empty(rows, np.intp)
-    folds[_shuffled_by_class(classes, random)] = np.arange(rows) % count
+    folds[in_dealing_order(classes, random)] = np.arange(rows) % count
     return folds
 
 

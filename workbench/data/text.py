@@ -32,7 +32,11 @@ class Text:
     @property
     def most_lines(self) -> int:
         """Even if the line ends are of mixed kinds."""
-        return 1 + self.line_count + (self.content.count(b"\r") if b"\r" in self.content else 0)
+        return (
+            1
+            + self.line_count
+            + (self.content.count(b"\r") - self.content.count(b"\r\n") if b"\r" in self.content else 0)
+        )
 
     def sample(self) -> list[str]:
         return [line.removeprefix("\ufeff") for line in islice(self.lines(), SAMPLE_LINES)]

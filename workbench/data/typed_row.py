@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.dataset import SECONDS_PER_DAY, Column, Kind
+from workbench.core.dataset import SECONDS_PER_DAY, Column, Kind, spell_date
 from workbench.core.errors import Refusal
 from workbench.core.problem import Problem
 from workbench.core.wording import number, quoted
 from workbench.data.encoding import ONE_HOT, typical
+from workbench.data.numbers import parse_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ def encode_typed(problem: Problem, typed: Mapping[str, str], keeps_gaps: bool) -
         value = _parsed(column, text) if text else np.nan
         if not text and not keeps_gaps:
             value = typical(column, column.values[problem.train.rows[~column.gaps()[problem.train.rows]]])
-            texts[column.name] = column.levels[int(value)] if column.coded else number(value)
+            texts[column.name] = column.levels[int(value)] if column.coded else _spelt(column, value)
             kind = "most common value" if column.coded else "mean"
             notes[column.name] = f"{column.name} is missing, so it takes the training rows’ {kind}."
         is_binned = column.name in problem.edges and value == value
@@ -46,6 +47,10 @@ def encode_typed(problem: Problem, typed: Mapping[str, str], keeps_gaps: bool) -
     return TypedRow(np.array(x), texts, notes)
 
 
+def _spelt(column: Column, value: float) -> str:
+    return spell_date(value) if column.kind is Kind.DATE else number(value)
+
+
 def _parsed(column: Column, text: str) -> float:
     if column.coded:
         levels = list(column.levels)
@@ -54,7 +59,8 @@ def _parsed(column: Column, text: str) -> float:
     try:
         if column.kind is Kind.DATE:
             return float(np.datetime64(text, "s").astype(np.int64)) / SECONDS_PER_DAY
-        if np.isfinite(value := float(text.replace(",", ".").replace("−", "-"))):
+        read = parse_number(text)  # as the window spells numbers, so 20,550 is thousands and 2,5 is not
+        if np.isfinite(value := read.with_comma if np.isnan(read.with_point) else read.with_point):
             return value
     except ValueError:
         pass

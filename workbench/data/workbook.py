@@ -16,7 +16,7 @@ from workbench.core.errors import Refusal
 from workbench.core.progress import Progress
 from workbench.core.wording import listing, quoted
 from workbench.data.cells import Cells, TextCells
-from workbench.data.findings import Findings
+from workbench.data.findings import Findings, chosen_part
 from workbench.data.header import find_heading
 from workbench.data.limits import check_shape
 from workbench.data.table import NO_ROWS, table_from_grid
@@ -81,14 +81,6 @@ def _choose_sheet(book: Any, knows_merges: bool, findings: Findings, progress: P
     if others := [quoted(name) for name in findings.sheets if name != sheet.name]:
         findings.note(f"This is sheet {quoted(sheet.name)}. The workbook also has {listing(others)}.")
     return sheet
-
-
-def chosen_part(wanted: str, names: tuple[str, ...], what: str) -> str:
-    """A sheet or an array, by name or by number."""
-    by_name = {str(at + 1): name for at, name in enumerate(names)} | {name.casefold(): name for name in names}
-    if wanted not in names and wanted.casefold() not in by_name:
-        raise Refusal(f"It has no {what} {quoted(wanted)}, only {listing([quoted(name) for name in names], 12)}.")
-    return wanted if wanted in names else by_name[wanted.casefold()]
 
 
 def _is_mostly_filled(sheet: Any) -> bool:

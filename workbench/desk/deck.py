@@ -108,8 +108,7 @@ def _figure(workspace: Workspace, name: str) -> str | None:
     if not (recipe := workspace.recipe):
         return None
     if setting := recipe.parameters.settings().get(name):
-        value = getattr(recipe.parameters, name)
-        return setting.unset if value is None else setting.choices.get(value) or f"{value:g}"
+        return setting.spell(getattr(recipe.parameters, name))
     if not (outcome := workspace.outcome()):
         return "…"
     return spell(name, outcome.figures[name]) if name in outcome.figures else None

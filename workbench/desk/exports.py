@@ -17,7 +17,7 @@ from workbench.workspace.dot import export_dot
 from workbench.workspace.moment import Moment
 from workbench.workspace.outcome import Outcome
 from workbench.workspace.recipe import Recipe
-from workbench.workspace.results import export_rows
+from workbench.workspace.result_rows import export_rows
 from workbench.workspace.run import Run
 from workbench.workspace.workspace import Workspace
 

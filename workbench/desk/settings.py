@@ -9,15 +9,9 @@ CHANGES, FEATURES = Noun("change", "changes"), Noun("feature", "features")
 
 
 def _parameters(recipe: Recipe, with_idle: bool) -> dict[str, str]:
-    def spelt(name: str) -> str:
-        setting, value = recipe.parameters.settings()[name], getattr(recipe.parameters, name)
-        return setting.choices.get(value) or (setting.unset or "" if value is None else f"{value:g}".replace("-", "−"))
-
-    return {
-        s.label: spelt(name)
-        for name, s in recipe.parameters.settings().items()
-        if with_idle or recipe.parameters.applies(name)
-    }
+    own = recipe.parameters
+    shown = {name: setting for name, setting in own.settings().items() if with_idle or own.applies(name)}
+    return {setting.label: setting.spell(getattr(own, name)) for name, setting in shown.items()}
 
 
 def _preparation(recipe: Recipe) -> dict[str, str]:

@@ -1,8 +1,7 @@
 """A model's score as a formula."""
 
-import numpy as np
-
 from workbench.core.arrays import Array, how_many
+from workbench.core.metrics import loss
 from workbench.core.offers.general import Predicting
 from workbench.core.problem import Part, Problem
 from workbench.core.wording import tex, tex_percent
@@ -11,7 +10,7 @@ from workbench.core.wording import tex, tex_percent
 def score_formula(problem: Problem, part: Part, predicted: Array) -> str:
     name = "test" if part is problem.test else "training"
     if not problem.classes:
-        return rf"\text{{{name} MSE}} = {tex(np.mean((predicted - part.y) ** 2))}"
+        return rf"\text{{{name} MSE}} = {tex(loss(part.y, predicted, False))}"
     right, rows = how_many(predicted == part.y), len(predicted)
     share = tex_percent(right / rows, 1 + (rows >= 10_000))
     return rf"\text{{{name} accuracy}} = \frac{{{tex(right)}}}{{{tex(rows)}}} = {share}"

@@ -11,6 +11,7 @@ from workbench.data.painting import PLAIN_CANVAS
 from workbench.data.samples import SAMPLES, Sample
 from workbench.desk.desk import Desk
 from workbench.desk.exports import has_tree
+from workbench.ui.backups import Backups
 from workbench.ui.export.exporter import Exporter
 from workbench.ui.files import Files
 from workbench.ui.keeper import Keeper
@@ -41,6 +42,7 @@ class Shell(Protocol):
     desk: Desk
     files: Files
     keeper: Keeper
+    backups: Backups
     exporter: Exporter
     presenter: Presenter
 
@@ -88,7 +90,7 @@ def _file(shell: Shell) -> list[Action]:
         file("&Change how it is read…", "Ctrl+Shift+R", files.adjust_reading, is_read),
         file("&Save the workspace", "Ctrl+S", keeper.save, starts_group=True),
         file("Save the workspace &as…", "Ctrl+Shift+S", keeper.save_as),
-        file("&Bring back work lost in a crash", "", keeper.recover, lambda: keeper.has_lost_work),
+        file("&Bring back work lost in a crash", "", shell.backups.recover, lambda: shell.backups.has_lost_work),
         export("Export the &picture…", "Ctrl+Shift+P", exporter.picture, workspace.sight),
         export("Export the &whole run…", "", exporter.whole_run, has_ended),
         export("Export the &rows…", "Ctrl+E", partial(exporter.rows, False), workspace.sight, starts_group=True),

@@ -71,7 +71,7 @@ class Application(Guarded, QApplication):
 def run_application(source: Source | Lesson | None, options: ReadOptions) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise Refusal("There is no display for the window. Without one, use workbench run or workbench describe.")
-    application = Application(["workbench"])
+    application = Application(sys.argv)  # macOS repeats as file events any arguments that Qt has not been told of
     application.setApplicationName(NAME)
     application.setDesktopFileName(PROGRAM)
     with fit_for_threads():

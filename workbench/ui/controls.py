@@ -5,6 +5,7 @@ focus alone, so that Space and the arrows go on driving the player.
 """
 
 import html
+import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -43,9 +45,13 @@ def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
+def native_keys(text: str) -> str:
+    return text.replace("Ctrl", "Cmd") if sys.platform == "darwin" else text
+
+
 def described(widget: W, name: str, hint: str) -> W:
     widget.setAccessibleName(name)
-    widget.setToolTip(tooltip(hint))
+    widget.setToolTip(tooltip(native_keys(hint)))
     return widget
 
 
@@ -100,6 +106,12 @@ def release_focus(widget: QWidget) -> None:
     focused = widget.window().focusWidget()
     if focused and (focused is widget or widget.isAncestorOf(focused)):
         focused.clearFocus()
+
+
+def show(widget: QWidget, is_shown: bool) -> None:
+    if widget.isHidden() == is_shown:
+        release_focus(widget)
+        widget.setVisible(is_shown)
 
 
 def clear(layout: QLayout) -> None:
@@ -262,3 +274,12 @@ class Fold(QWidget):
     def set_open(self, is_open: bool) -> None:
         self.content.setVisible(is_open)
         self.button.show_icon("down" if is_open else "next")
+
+
+def form() -> QFormLayout:
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(8)
+    layout.setVerticalSpacing(6)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return layout

@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from pydantic import TypeAdapter
+from platformdirs import user_documents_path
+from pydantic import TypeAdapter, ValidationError
 from PySide6.QtCore import QMimeData, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -34,9 +36,10 @@ class Files:
         self._window, self._desk, self._workspace, self._settings = window, desk, desk.workspace, settings
         self._open_workspace = open_workspace
         self._noted: tuple[object, ...] = ()
-        stored = json.loads(str(settings.value("recent", "{}")))
-        # Each with the reading options that were chosen for it.
-        self.recent = {Path(name): TypeAdapter(ReadOptions).validate_python(each) for name, each in stored.items()}
+        self.recent: dict[Path, ReadOptions] = {}  # each with the reading options that were chosen for it
+        with suppress(ValidationError):  # a damaged setting must not stop every launch
+            if stored := settings.value("recent"):
+                self.recent = TypeAdapter(dict[Path, ReadOptions]).validate_json(str(stored))
         desk.workspace.on_change(self._remember)
 
     def _remember(self) -> None:
@@ -58,7 +61,8 @@ class Files:
         self._workspace.look()  # the panes list them too
 
     def _ask(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
-        dialog = QFileDialog(self._window(), title, str(next(iter(self.recent), Path()).parent))
+        folder = next((path.parent for path in self.recent), None) or user_documents_path()
+        dialog = QFileDialog(self._window(), title, str(folder if folder.is_dir() else Path.home()))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setNameFilters([f"Data and workspaces ({PATTERNS})", "All files (*)"])

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-CALLED_BY_QT = re.compile(r"\w+Event|event|paint|drawForeground|data|headerData")
+CALLED_BY_QT = re.compile(r"\w+Event|event|paint|draw(Foreground|Path|Polygon|TextItem|Pixmap|Image)|data|headerData")
 
 
 def _guarded(method: Callable[..., Any], fallback: bool | None) -> Callable[..., Any]:

@@ -30,12 +30,13 @@ class Menus:
             item.setCheckable(action.checked is not None)
             item.triggered.connect(partial(_run, action))
             keys = [QKeySequence(key) for key in action.keys.split()]
-            item.setShortcuts(keys)
             if keys and "Ctrl" not in action.keys:
-                # A plain key goes first to the focused control, so that Space can still tick a box.
-                item.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                # A plain key goes first to the focused control, so that Space can still tick a box. It is no
+                # shortcut, which the menu bar of macOS would take before any control, so the menu only names it.
+                item.setText(f"{action.text}\t{keys[0].toString(QKeySequence.SequenceFormat.NativeText)}")
                 self._by_plain_key |= {int(_first_key(key).key()): action for key in keys}
             elif keys:
+                item.setShortcuts(keys)
                 self.shortcuts.append(item)
             self.items.append((action, item))
 
@@ -72,8 +73,11 @@ class Menus:
 
     def take_key(self, event: QKeyEvent) -> bool:
         """For a key that no control wanted."""
-        action = self._by_plain_key.get(event.key())
-        if not action or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        action, held = self._by_plain_key.get(event.key()), Qt.KeyboardModifier
+        is_typed = event.text() in ("[", "]")  # on many keyboards with AltGr, which Windows reports as Ctrl and Alt
+        if not action or (
+            event.modifiers() & (held.ControlModifier | held.AltModifier | held.MetaModifier) and not is_typed
+        ):
             return False
         _run(action)
         return True

@@ -6,24 +6,20 @@ from typing import Any
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
-    QHelpEvent,
     QImage,
+    QKeyEvent,
     QPaintEngine,
     QPainter,
-    QPaintEvent,
     QPen,
     QPolygonF,
 )
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from workbench.core.arrays import Array
-from workbench.ui.controls import tooltip
-from workbench.ui.guard import Guarded
 from workbench.ui.theme import BODY, colour, font, series_colour, theme
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -198,57 +194,13 @@ def draw_band(painter: QPainter, band: QRectF | None) -> None:
         painter.drawRect(band)
 
 
-def show_tip(widget: QWidget, event: QHelpEvent, text: str) -> None:
-    QToolTip.showText(event.globalPos(), tooltip(text), widget)
+def nudge_of(event: QKeyEvent) -> QPointF | None:
+    """The direction, for Shift with an arrow."""
+    return ARROWS.get(event.key()) if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else None
 
 
-def painter_of(widget: QWidget) -> QPainter:
-    painter = QPainter(widget)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if painter.paintEngine().type() == QPaintEngine.Type.Pdf:  # it does not keep to a widget's edges by itself
-        painter.setClipRect(widget.rect())
-    return painter
-
-
-class Drawing(Guarded, QWidget):
-    """A widget that paints itself, and may have a tooltip for each place."""
-
-    def draw(self, painter: QPainter) -> None:
-        raise NotImplementedError
-
-    def tip_at(self, place: QPointF) -> str:
-        return ""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with painter_of(self) as painter:
-            self.draw(painter)
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):
-            show_tip(self, event, tip)
-            return True
-        return super().event(event)
-
-
-class Remark(Drawing):
-    """A quiet line of text that takes whatever width there is, and is whole in its tooltip."""
-
-    def __init__(self, align: Qt.AlignmentFlag = LEFT) -> None:
-        super().__init__()
-        self._text, self._align = "", align
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-
-    def text(self) -> str:
-        return self._text
-
-    def show_text(self, text: str) -> None:
-        if text != self._text:
-            self._text = text
-            self.setAccessibleName(text)
-            self.update()
-
-    def tip_at(self, place: QPointF) -> str:
-        return self._text
-
-    def draw(self, painter: QPainter) -> None:
-        draw_text(painter, QRectF(self.rect()), self._text, theme().muted, align=self._align)
+def cell_at(box: QRectF, count: int, place: QPointF) -> tuple[int, int] | None:
+    """Down and across, in a square of so many cells a side."""
+    if not box.adjusted(0, 0, -0.01, -0.01).contains(place):
+        return None
+    return int((place.y() - box.top()) * count / box.width()), int((place.x() - box.left()) * count / box.width())

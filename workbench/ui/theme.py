@@ -152,7 +152,7 @@ def _load_fonts() -> None:
 
 def style_sheet(chosen: Theme) -> str:
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    sizes = {"small": SMALL, "body": BODY, "large": LARGE, "tip": round(BODY * chosen.weight**2)}
+    sizes = {"small": SMALL, "large": LARGE, "tip": round(BODY * chosen.weight**2)}
     return sheet.substitute(asdict(chosen) | sizes, icons=(RESOURCES / "icons").as_posix())
 
 

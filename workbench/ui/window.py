@@ -13,6 +13,7 @@ from workbench.desk.desk import Desk
 from workbench.desk.lessons import Lesson
 from workbench.desk.settings import title_of
 from workbench.ui.actions import HelpTopic, actions, method_actions
+from workbench.ui.backups import Backups
 from workbench.ui.controls import column, holder
 from workbench.ui.export.exporter import Exporter
 from workbench.ui.files import Files, local_file
@@ -52,7 +53,8 @@ class Window(Guarded, QMainWindow):
         self.setAcceptDrops(True)
 
         self.files: Files = Files(self.dialog_parent, desk, settings, lambda path: self.keeper.open(path))
-        self.keeper: Keeper = Keeper(self.dialog_parent, desk, self.files, backups)
+        self.keeper: Keeper = Keeper(self.dialog_parent, desk, self.files)
+        self.backups = Backups(desk, backups, self.keeper.ask_first)
         self.exporter, self.presenter = Exporter(desk, self.files, self.front), Presenter(self, desk, settings)
         self.data, self.stage, self.model = DataPane(workspace, self.files), Stage(desk), ModelPane(workspace)
         self.slides = SlideBar(desk, self.present)
@@ -104,7 +106,7 @@ class Window(Guarded, QMainWindow):
     def _show(self, seconds: float) -> None:
         if not QGuiApplication.mouseButtons():
             self.desk.checkpoint()
-            self.keeper.tick()
+            self.backups.tick()
         if self.chores and (self.front().shown or self.workspace.trouble) and next(self.chores, _DONE) is _DONE:
             self.chores = None
         if self.presenter.projector:
@@ -117,8 +119,7 @@ class Window(Guarded, QMainWindow):
     def _after_launch(self) -> Iterator[object]:
         """What the first picture does not need, a little at each tick."""
         yield None
-        if not self.workspace.trouble:
-            self.keeper.offer_lost_work()
+        self.backups.offer_lost_work()
         yield from self.workspace.methods.values()
         self.model.list_methods()
         self.menus.add(method_actions(self.workspace))
@@ -210,6 +211,6 @@ class Window(Guarded, QMainWindow):
         self.hide()
         self.exporter.stop()
         self.desk.close()
-        self.keeper.close()
+        self.backups.close()
         self.stage.shut_down()
         event.accept()

@@ -9,7 +9,7 @@ from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.trees.tree import Tree
 from workbench.core.trees.wording import answer, counted, mix, phrasing
-from workbench.data.writing import replacing
+from workbench.data.replacing import replacing
 
 LONGEST_LINE = 300
 

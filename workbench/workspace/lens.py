@@ -7,6 +7,7 @@ from typing import Literal
 from workbench.core.arrays import Mask, frozen
 from workbench.core.sketches import Distortion, Stroke
 
+MOST_K = 100  # that Choose k goes up to
 # Two features by name, or the first two principal components; None leaves the choice to the view.
 Axes = tuple[str, str] | Literal["components"] | None
 

@@ -85,6 +85,14 @@ class Moment(Sight):
         return first, second
 
     @property
+    def newest(self) -> Step:
+        return self.run.steps[self.known - 1]
+
+    def row_in_question(self, query: int) -> int:
+        """Of the data set: the first selected row, or else that one of the rows that the model is tried on."""
+        return int(self.problem.asked.rows[query] if self.selected is None else self.selected.argmax())
+
+    @property
     def is_last(self) -> bool:
         return self.complete and self.index == self.known - 1
 

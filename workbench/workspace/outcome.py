@@ -9,7 +9,8 @@ from workbench.core.errors import Refusal
 from workbench.core.parameters import Parameters
 from workbench.core.progress import Progress
 from workbench.core.wording import brief, digits_apart, number, percent
-from workbench.workspace.results import result_columns, summarise
+from workbench.workspace.result_rows import result_columns
+from workbench.workspace.results import summarise
 from workbench.workspace.run import Run
 
 HEADLINES = {

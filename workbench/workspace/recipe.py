@@ -10,7 +10,8 @@ from workbench.core.method import Method, Takes, Task
 from workbench.core.offers.clusters import CentreEdit
 from workbench.core.parameters import Outline, Parameters, Setting
 from workbench.core.progress import Progress
-from workbench.data.preparation import Preparation, Preparer, Scale
+from workbench.data.preparation import Preparation, Scale
+from workbench.data.preparer import Preparer
 from workbench.data.roles import default_features, default_target
 from workbench.data.testing import Testing
 

@@ -1,12 +1,8 @@
-"""Data and runs as the command line reports them."""
+"""Data and runs summed up, in the form of the command line's JSON."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from workbench.core.arrays import Array, Ints, Mask
 from workbench.core.cluster_scores import MOST_SILHOUETTE_ROWS, Agreement, SilhouetteSample
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Step
@@ -15,11 +11,8 @@ from workbench.core.offers.general import Predicting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.wording import listing
-from workbench.data.writing import write_rows
 from workbench.workspace.run import Run
 from workbench.workspace.scores import Score, score
-
-NOISE = "noise"
 
 
 def describe(data: Dataset) -> dict[str, object]:
@@ -106,41 +99,3 @@ def _quality(problem: Problem, step: Clustering) -> dict[str, float | None]:
 def _silhouette_note(problem: Problem, step: Step) -> tuple[str, ...]:
     is_sampled = isinstance(step, Clustering) and len(problem.train) > MOST_SILHOUETTE_ROWS
     return (f"The silhouette is that of a random sample of {MOST_SILHOUETTE_ROWS:,} rows.",) * is_sampled
-
-
-def result_columns(run: Run, step: Step, is_last: bool) -> list[Column]:
-    """What the step says of each row of the data set; a row that it says nothing of has a gap."""
-    problem = run.problem
-
-    def column(name: str, levels: list[str], *parts: tuple[Ints, Array | int]) -> Column:
-        is_amount = problem.amount is not None and not levels
-        codes = np.full(problem.data.rows, np.nan) if is_amount else np.full(problem.data.rows, -1, np.int32)
-        for rows, values in parts:
-            codes[rows] = values
-        taken = {column.name for column in problem.data.columns}
-        while name in taken:
-            name = f"new {name}"
-        return Column(
-            name, problem.data.column(problem.target or "").kind if is_amount else Kind.CATEGORICAL, codes, levels
-        )
-
-    if isinstance(step, Clustering):
-        clusters = step.clusters()
-        names = [str(number + 1) for number in range(clusters.max() + 1)]
-        if step.leaves_noise:
-            clusters, names = np.where(clusters < 0, len(names), clusters), [*names, NOISE]
-        return [column("cluster", names, (problem.train.rows, clusters))]
-    if isinstance(step, Predicting):
-        answers = [(each.rows, each.predicted) for each in score(run, step, is_last)]
-        columns = [column("prediction", list(problem.classes), *answers)]
-        if len(problem.test):
-            columns.append(column("used for", ["training", "test"], (problem.train.rows, 0), (problem.test.rows, 1)))
-        return columns
-    return []
-
-
-def export_rows(
-    path: Path, data: Dataset, result: tuple[Run, Step, bool] | None, only: Mask | None, progress: Progress
-) -> None:
-    columns = [*data.columns, *(result_columns(*result) if result else ())]
-    write_rows(path, columns, np.arange(data.rows) if only is None else np.flatnonzero(only), progress)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints
-from workbench.core.metrics import Confusion, loss, r_squared
+from workbench.core.metrics import Confusion, accuracy, loss, r_squared
 from workbench.core.offers.general import Predicting
 from workbench.core.problem import Problem
 from workbench.workspace.run import Run
@@ -29,7 +29,7 @@ class Score:
         return Confusion.of(self.truth, self.predicted, self.classes)
 
     def _figure(self, truth: Array, predicted: Array) -> float:
-        return float(np.mean(truth == predicted)) if self.classes else loss(truth, predicted, False)
+        return accuracy(truth, predicted) if self.classes else loss(truth, predicted, False)
 
     @cached_property
     def figure(self) -> float:

@@ -194,8 +194,7 @@ class Workspace:
                 preparation = replace(self.recipe.preparation, testing=Testing("own"))
                 self._change(replace(self.recipe, data=data, preparation=preparation), "data")
 
-        needed = (*recipe.preparation.features, recipe.preparation.target or "")
-        work = partial(with_test_file, recipe.data, path, self.options, needed)
+        work = partial(with_test_file, recipe.data, path, self.options, recipe.preparation.columns)
         self.crew.start("load", work, done, partial(self.refuse, "data"))
 
     # The recipe

@@ -19,7 +19,7 @@ def grow(search: Search, progress: Progress, weights: Floats | None = None) -> T
     training, rows = search.training, len(search.y)
     at = Arrivals.at_root(rows, weights)  # the entries in open nodes, with each node's place in the level
     entries, ids = np.arange(rows), np.zeros(1, np.intp)  # those entries' numbers, and the nodes'
-    tallies, asked, edited = [search.tally_root(at)], list[Questions](), [np.empty((2, 0), np.intp)]
+    tallies, asked, edited = [training.tally(at, 1)], list[Questions](), [np.empty((2, 0), np.intp)]
     stops, count = [_early_stops(training, tallies[0], 0)], 1
     level, regrouping = None if stops[0][0] else search.root(tallies[0], weights), None
     while level:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats, Ints, halfway
 from workbench.core.progress import Progress
 from workbench.core.trees.chi_square import merges
 from workbench.core.trees.level import Level, SortedColumn
@@ -85,7 +85,7 @@ class Inquiry:
         allowed, price = np.flatnonzero(cuts.purities > -np.inf), float(cuts.prices(level)[0])
         below, above = cuts.values_at(column, allowed), cuts.values_at(column, allowed + 1)
         gains = (cuts.purities[allowed] - cuts.uncut[0]) / level.sizes[0] * level.units[0] - price
-        return Scan(np.where(below / 2 + above / 2 < above, below / 2 + above / 2, below), gains, price)
+        return Scan(halfway(below, above), gains, price)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, Mask, blocks, stretches
+from workbench.core.arrays import Floats, Ints, Mask, blocks, halfway, stretches
 from workbench.core.parallel import gather
 from workbench.core.progress import Progress
 from workbench.core.trees.categories import best_groupings
 from workbench.core.trees.found import Found, Groupings, Thresholds
 from workbench.core.trees.level import Level, Regrouping, SortedColumn
 from workbench.core.trees.questions import CATEGORY_BITS, NO_BRANCH, Questions
-from workbench.core.trees.rules import SLACK, Arrivals, Stop, Training
+from workbench.core.trees.rules import SLACK, Stop, Training
 from workbench.core.trees.thresholds import best_thresholds
 
 CELLS_PER_TASK = 2**16
@@ -133,15 +133,11 @@ class Search:
 
     def _between(self, feature: int, below: Floats, above: Floats) -> tuple[Floats, Floats]:
         """Thresholds and their leeway. C4.5 takes the largest value of all the training rows up to halfway."""
-        halfway, leeway = below / 2 + above / 2, above / 2 - below / 2
-        halfway = np.where(halfway < above, halfway, below)  # between neighbouring floats it may round up
+        middle, leeway = halfway(below, above), above / 2 - below / 2
         # Scaling rounds a value that lies exactly halfway to either side.
         slack = 1e-9 * leeway * (self.training.features[feature].scale != 1)
         if not self.training.rules.is_c45:
-            return halfway + slack, leeway
+            return middle + slack, leeway
         values = self.columns[feature].distinct if self._is_whole else np.unique(self.training.x[:, feature])
-        on_a_value = values[np.searchsorted(values, halfway + 1e-9 * leeway, "right") - 1].astype(np.float64)
+        on_a_value = values[np.searchsorted(values, middle + 1e-9 * leeway, "right") - 1].astype(np.float64)
         return on_a_value, np.minimum(leeway, 1e-15 * np.abs(on_a_value) + 1e-300)
-
-    def tally_root(self, at: Arrivals) -> Floats:
-        return self.training.tally(Arrivals(at.rows, np.zeros(len(at), np.intp), at.weights), 1)

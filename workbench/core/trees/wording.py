@@ -126,7 +126,7 @@ def why_stopped(stop: int, rules: Rules, has_classes: bool) -> str:
     }[Stop(stop)]
 
 
-def conditions(tree: Tree, node: int, problem: Problem, most: int = 6) -> list[str]:
+def conditions(tree: Tree, node: int, problem: Problem, most: int) -> list[str]:
     """What holds of the rows that reach a node, with the tests on one feature joined."""
     words, tightest = phrasing(tree, problem), dict[str, dict[int, tuple[int, int]]]()
     for below in tree.path(node)[1:]:  # a later test on the same side of a feature is the tighter
@@ -158,9 +158,9 @@ def leaves_in_order(tree: Tree) -> list[int]:
     return leaves
 
 
-def categories_named(feature: Feature, codes: Sequence[int], most: int = 3) -> str:
+def categories_named(feature: Feature, codes: Sequence[int]) -> str:
     return (
-        feature.spell_one_of(codes, most).removeprefix("is ")
+        feature.spell_one_of(codes, 3).removeprefix("is ")
         if feature.edges
-        else listing([feature.levels[code] for code in codes], most, "+")
+        else listing([feature.levels[code] for code in codes], 3, "+")
     )

@@ -29,7 +29,7 @@ from workbench.desk.saved.members import Members
 from workbench.desk.saved.writing import INDEX
 from workbench.desk.snapshot import Pinned, Slide, Snapshot
 from workbench.methods import METHODS
-from workbench.workspace.lens import Lens, Selection
+from workbench.workspace.lens import MOST_K, Lens, Selection
 from workbench.workspace.outcome import Outcome
 from workbench.workspace.recipe import Recipe
 from workbench.workspace.work import Work
@@ -107,7 +107,7 @@ class _Reader:
         selection = Selection(self._members.array(record.selection, "b")) if record.selection else None
         data, look = work.recipe.data, record.look
         _need(not selection or len(selection.rows) == data.rows, "its selection does not fit the data")
-        _need(look.first_column >= 0 and 2 <= look.largest_k <= 100, "a view has an impossible setting")
+        _need(look.first_column >= 0 and 2 <= look.largest_k <= MOST_K, "a view has an impossible setting")
         pinned = Pinned(self._work(other), other.step, record.is_linked) if other else None
         _need(not pinned or pinned.work.recipe.data.original is data.original, "the pinned run has other data")
         return Snapshot(work, record.run.step, Lens(**vars(look), selection=selection), pinned)
@@ -117,7 +117,7 @@ class _Reader:
         target = record.preparation.get("target")
         usual = Recipe.default(data, method, target if isinstance(target, str) else None).preparation
         preparation = records.Prepared.model_validate({"preparation": asdict(usual) | record.preparation}).preparation
-        for name in (*preparation.features, *filter(None, [preparation.target])):
+        for name in preparation.columns:
             data.column(name)
         _need(preparation.sample is None or preparation.sample > 0, "its sample has no rows")
         _need(not preparation.thinning or 0 <= preparation.thinning[1] <= 1, "it keeps an impossible share of a class")

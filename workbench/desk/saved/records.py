@@ -111,8 +111,8 @@ class SlideRecord(SnapshotRecord):
 
 
 class Whole(Record):
-    format: Literal["stepwise-workbench"]
-    version: Literal[1]
+    format: str = FORMAT
+    version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
     paintings: list[PaintingRecord] = []
     data: list[DataRecord]
     now: SnapshotRecord | None = None  # without it, the slide is shown

@@ -11,8 +11,8 @@ from workbench.core.dataset import Column, Dataset
 from workbench.core.progress import Progress
 from workbench.data.generators import Generated
 from workbench.data.painting import Painting
+from workbench.data.replacing import replacing
 from workbench.data.samples import Sample
-from workbench.data.writing import replacing
 from workbench.desk.contents import Contents
 from workbench.desk.saved import records
 from workbench.desk.saved.members import Members
@@ -46,8 +46,6 @@ class _Writer:
         now, slides = records.SnapshotRecord(**self._snapshot(state.snapshot)), list(map(self._slide, state.slides))
         paintings = list(map(self._painting, self._paintings))
         return records.Whole(
-            format="stepwise-workbench",
-            version=1,
             paintings=paintings,
             data=self._data,
             now=now,

@@ -29,7 +29,7 @@ NO_PAIRS = np.empty((0, 2), np.intp)
 class Linkage(ABC):
     name: ClassVar[str]
     definition: ClassVar[str]  # in LaTeX
-    measures: ClassVar[str]  # ends the sentence "merges at height h, ..."
+    measures: ClassVar[str]  # ends the sentence "Closest are A and B, at h, …"
     needs_means: ClassVar[bool] = False
     needs_table: ClassVar[bool] = False
 

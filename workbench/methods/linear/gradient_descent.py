@@ -16,12 +16,11 @@ from workbench.core.offers.lines import Descending, Landscape
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import Noun, digits_apart, number, tex, tex_tuple
+from workbench.core.wording import STEPS, digits_apart, number, tex, tex_tuple
 from workbench.methods.linear.lines import DEGREE, LineStep
 
 DIVERGED = 1e4  # times the first loss
 MOST_STORED = 30_000_000  # weights along the path
-STEPS = Noun("step", "steps")
 
 
 def _start(label: str) -> Setting:

@@ -2,25 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Annotated
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats, Ints, blocks, frozen, middle_row, squared_norms
+from workbench.core.arrays import Array, Floats, frozen, middle_row
 from workbench.core.errors import Refusal
 from workbench.core.finder import Finder
+from workbench.core.large_margin import Loss, without_themselves
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task
+from workbench.core.metrics import accuracy
 from workbench.core.offers.neighbours import Margins, Warping
-from workbench.core.parallel import gather
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import Noun, digits_apart, number, percent, tex, tex_percent
+from workbench.core.wording import STEPS, digits_apart, number, percent, tex, tex_percent
 from workbench.methods.neighbours.voting import check_enough_rows, neighbours_setting, predictions, vote
 
 MOST_FEATURES = 200
-STEPS_OF = Noun("step", "steps")
 
 
 class Lmnn(Parameters):
@@ -37,68 +36,9 @@ class Lmnn(Parameters):
     ] = 100
 
 
-class Loss:
-    """(1 - μ) Σ d²(i, j) + μ Σ max(0, 1 + d²(i, j) - d²(i, l)) over targets j and other classes' rows l, per row."""
-
-    def __init__(self, x: Floats, y: Ints, k: int, push: float, progress: Progress) -> None:
-        self.x, self._y, self._push = x, y, push
-        self.targets = np.repeat(np.arange(len(x))[:, None], k, axis=1)
-        for members in (np.flatnonzero(y == kind) for kind in np.unique(y)):
-            others = _without_themselves(Finder.among(x[members], k + 1, progress).nearest(x[members], progress)[0])
-            self.targets[members, : others.shape[1]] = members[others]
-
-    def _intrusions(self, z: Floats, near: Floats, part: slice) -> tuple[Ints, Ints, Floats]:
-        """Rows, their impostors, and how deep those are within the margin of each target."""
-        norms = squared_norms(z)
-        table = (-2 * z[part]) @ z.T
-        table += norms
-        rows, others = np.divmod(np.flatnonzero(table < (near[part].max(axis=1) + 1 - norms[part])[:, None]), len(z))
-        differ = self._y[rows + part.start] != self._y[others]
-        rows, others = rows[differ] + part.start, others[differ]
-        depths = 1 + near[rows] - squared_norms(z[rows] - z[others])[:, None]
-        return rows, others, np.where(self.targets[rows] != rows[:, None], depths, 0).clip(0)
-
-    def _warped(self, warp: Floats) -> tuple[Floats, Floats, list[slice]]:
-        z = self.x @ warp
-        return z, ((z[:, None] - z[self.targets]) ** 2).sum(axis=2), blocks(len(z), max(8, 2**17 // len(z)))
-
-    def at(self, warp: Floats, progress: Progress) -> tuple[float, float, Floats]:
-        """The pull, the push, and the gradient of their sum."""
-        x, (z, near, parts) = self.x, self._warped(warp)
-
-        def of_part(part: slice) -> tuple[float, Floats]:
-            rows, others, depths = self._intrusions(z, near, part)
-            weights = np.full(near[part].shape, 1 - self._push)
-            np.add.at(weights, rows - part.start, self._push * (depths > 0))
-            pulled, pushed = (x[part, None] - x[self.targets[part]]).reshape(-1, x.shape[1]), x[rows] - x[others]
-            return float(depths.sum()), (pulled.T * weights.ravel()) @ pulled - (
-                pushed.T * (self._push * (depths > 0).sum(axis=1))
-            ) @ pushed
-
-        hinges, products = zip(*gather(of_part, parts, progress), strict=True)
-        return (
-            (1 - self._push) * near.sum() / len(x),
-            self._push * sum(hinges) / len(x),
-            2 * np.sum(products, axis=0) @ warp / len(x),
-        )
-
-    def margins(self, warp: Floats) -> Margins:
-        z, near, parts = self._warped(warp)
-        found = gather(partial(self._intrusions, z, near), parts, Progress())
-        rows, others, depths = map(np.concatenate, zip(*found, strict=True))
-        return Margins(self.targets, rows[depths.any(axis=1)], others[depths.any(axis=1)])
-
-
-def _without_themselves(found: Ints) -> Ints:
-    """Among equal rows, one may not have found itself; it then loses its last."""
-    is_own = found == np.arange(len(found))[:, None]
-    is_own[~is_own.any(axis=1), -1] = True
-    return np.reshape(found[~is_own], (len(found), found.shape[1] - 1))
-
-
 def lmnn(problem: Problem, parameters: Lmnn, random: np.random.Generator, progress: Progress) -> Iterator[Step]:
     """Gradient descent, whose stride grows while the loss falls and is halved when it would not."""
-    check_enough_rows(problem, parameters.k + 1)
+    check_enough_rows(problem, parameters.k, besides=1)
     if len(problem.features) > MOST_FEATURES:
         raise Refusal(f"LMNN takes at most {MOST_FEATURES} features, not {len(problem.features):,}. Choose fewer.")
     origin = middle_row(problem.train.x)
@@ -163,7 +103,7 @@ class LmnnStep(Warping):
 
     def accuracy(self) -> float:
         z, problem = self.setup.loss.x @ self.warp, self.setup.problem
-        others = _without_themselves(Finder.among(z, self.setup.k + 1, Progress()).nearest(z, Progress())[0])
+        others = without_themselves(Finder.among(z, self.setup.k + 1, Progress()).nearest(z, Progress())[0])
         return float(
             np.mean(vote(problem.train.y[others], np.ones(others.shape), len(problem.classes)) == problem.train.y)
         )
@@ -217,7 +157,7 @@ class Finished(LmnnStep):
     is_settled: bool
 
     def _ending(self) -> str:
-        return f"{'Settled after' if self.is_settled else 'Stopped at the limit of'} {STEPS_OF.count(self.iterations)}."
+        return f"{'Settled after' if self.is_settled else 'Stopped at the limit of'} {STEPS.count(self.iterations)}."
 
     def notes(self) -> tuple[str, ...]:
         return (self._ending(),) * (not self.is_settled)
@@ -225,14 +165,14 @@ class Finished(LmnnStep):
     def explain(self) -> Explanation:
         test, sentence = self.setup.problem.test, self._ending()
         if len(test):
-            before, after = (percent(float(np.mean(step.test_predictions() == test.y))) for step in (self.first, self))
+            before, after = (percent(accuracy(test.y, step.test_predictions())) for step in (self.first, self))
             sentence += f" On the test rows the neighbours were {before} right before, and are {after} right now."
         change = rf"{tex_percent(self.first.accuracy())} \to {tex_percent(self.accuracy())}"
         return Explanation(sentence, rf"\text{{training rows, each left out: }} {change}")
 
     def report(self) -> Report:
         report, test = super().report(), self.setup.problem.test
-        before = {"accuracy_before": float(np.mean(self.first.test_predictions() == test.y))} if len(test) else {}
+        before = {"accuracy_before": accuracy(test.y, self.first.test_predictions())} if len(test) else {}
         return replace(report, metrics={**report.metrics, **before, "iterations": self.iterations})
 
 

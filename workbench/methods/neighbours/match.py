@@ -15,11 +15,10 @@ from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Problem
 from workbench.core.progress import Progress
 from workbench.core.sketches import shifted
-from workbench.core.wording import Noun, tex
+from workbench.core.wording import MISTAKES, tex
 from workbench.methods.scoring import final_score
 
 SCORE_NAMES = {"cosine": "cosine", "dot": "dot product", "euclidean": "distance"}
-MISTAKES = Noun("mistake", "mistakes")
 
 
 class Match(Parameters):
@@ -51,10 +50,14 @@ def whole_images(problem: Problem, who: str) -> tuple[int, ...]:
     return problem.data.images.shape[1:]
 
 
+def check_test_images(problem: Problem, who: str) -> None:
+    if not len(problem.test):
+        raise Refusal(f"{who} needs test images. Hold some out, or use the data’s own test set.")
+
+
 def match(problem: Problem, parameters: Match, random: np.random.Generator, progress: Progress) -> Iterator[Step]:
     train, test = problem.train, problem.test
-    if not len(test):
-        raise Refusal("Matching needs test images. Hold some out, or use the data's own test set.")
+    check_test_images(problem, "Matching")
     progress.report("Indexing the training images")
     index = MatchIndex(train.x, parameters.similarity, progress)
     setup = Setup(problem, index, parameters.similarity, parameters.shift, np.empty(len(test), np.intp))

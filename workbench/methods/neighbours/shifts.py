@@ -8,8 +8,8 @@ import numpy as np
 
 from workbench.core.arrays import spread_sample
 from workbench.core.charts import Graph, Line
-from workbench.core.errors import Refusal
 from workbench.core.method import Explanation, Method, Report, Step, Takes, Task, last_of
+from workbench.core.metrics import accuracy
 from workbench.core.offers.general import Charted, Modelling
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Part, Problem
@@ -17,7 +17,7 @@ from workbench.core.progress import Progress
 from workbench.core.sketches import shifted
 from workbench.core.wording import listing, percent
 from workbench.methods.neighbours.class_means import CLASS_MEANS
-from workbench.methods.neighbours.match import MATCH, whole_images
+from workbench.methods.neighbours.match import MATCH, check_test_images, whole_images
 from workbench.methods.trees.adaboost import ADABOOST
 from workbench.methods.trees.cart import CART
 
@@ -41,8 +41,7 @@ def shifts(problem: Problem, parameters: Shifts, random: np.random.Generator, pr
         Part(*(spread_sample(each, most) for each in (part.rows, part.x, part.y)))
         for part, most in ((problem.train, parameters.images), (problem.test, MOST_TEST_IMAGES))
     )
-    if not len(test):
-        raise Refusal("Shifting needs test images. Hold some out, or use the data’s own test set.")
+    check_test_images(problem, "Shifting")
     smaller, models = replace(problem, train=train, test=Part(test.rows[:1], test.x[:1], test.y[:1])), []
     for done, (name, method) in enumerate(RIVALS.items()):
         progress.report(f"Training: {name}", done / len(RIVALS))
@@ -53,7 +52,7 @@ def shifts(problem: Problem, parameters: Shifts, random: np.random.Generator, pr
     for shift in range(parameters.farthest + 1):
         progress.report("Shifting", shift / parameters.farthest)
         x = shifted(test.x.reshape(-1, *images), shift, 0).reshape(len(test), -1)
-        history += (tuple(float(np.mean(model.predict(x) == test.y)) for model in models),)
+        history += (tuple(accuracy(test.y, model.predict(x)) for model in models),)
         yield Shifted(history, parameters.farthest, len(train), len(test))
 
 

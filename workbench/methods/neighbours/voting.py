@@ -53,10 +53,12 @@ def outcome(problem: Problem, votes: Sequence[tuple[int, float, str]]) -> str:
     return f"{listing(tied, 3)} tie, and the nearest decides for {tied[0]}" if len(tied) > 1 else f"{tied[0]} wins"
 
 
-def check_enough_rows(problem: Problem, k: int) -> None:
-    if k > len(problem.train):
+def check_enough_rows(problem: Problem, k: int, besides: int = 0) -> None:
+    """`besides` is 1 where a row's neighbours are other training rows."""
+    if k + besides > len(problem.train):
         raise Refusal(
-            f"{k:,} neighbours need as many training rows, and there are only {len(problem.train):,}. Lower k."
+            f"{k:,} neighbours need {'more' if besides else 'as many'} training rows, "
+            f"and there are only {len(problem.train):,}. Lower k."
         )
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from workbench.core.arrays import in_dealing_order
 from workbench.core.method import Method, Step, Takes, Task
 from workbench.core.parameters import Setting
 from workbench.core.problem import Problem
@@ -14,7 +15,7 @@ from workbench.core.trees.pruning import Pruned, WeakestLinks, errors_on
 from workbench.core.trees.rules import Training
 from workbench.core.trees.search import Search
 from workbench.core.trees.tree import TreeLog
-from workbench.methods.trees.learning import in_dealing_order, learn, tree_code
+from workbench.methods.trees.learning import learn, tree_code
 from workbench.methods.trees.settings import Growing, criterion_setting, pruning_setting
 
 FOLDS_FOR_ALPHA = 5

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from workbench.core.arrays import Array, Ints
+from workbench.core.arrays import in_dealing_order
 from workbench.core.errors import Refusal
 from workbench.core.method import Step
 from workbench.core.problem import Problem
@@ -25,12 +25,6 @@ OwnPruning = Callable[[TreeLog, Training], tuple[Pruned, float]]
 
 def training_of(problem: Problem, rules: Rules) -> Training:
     return Training(problem.train.x, problem.train.y, problem.features, len(problem.classes), rules)
-
-
-def in_dealing_order(y: Array, random: np.random.Generator) -> Ints:
-    """Rows dealt from this order in turn give every hand its share of each class, or of each range of amounts."""
-    shuffled = random.permutation(len(y))
-    return shuffled[np.argsort(y[shuffled], kind="stable")]
 
 
 def learn(

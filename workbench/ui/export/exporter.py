@@ -56,8 +56,7 @@ class Exporter:
 
         if self._filming and not self._workspace.crew.progress("export"):
             self.stop()
-        is_film = bool(path and (path.suffix.lower() == ".gif" or (is_whole_run and path.suffix.lower() == ".pdf")))
-        self._filming = Filming(self._desk, self._seen(), path, is_film)
+        self._filming = Filming(self._desk, self._seen(), path, is_whole_run)
 
     def tick(self) -> None:
         try:

@@ -11,10 +11,10 @@ from PySide6.QtCore import Qt
 
 from workbench.core.errors import Refusal
 from workbench.core.progress import Progress, right_of_way
-from workbench.data.writing import replacing
+from workbench.data.replacing import replacing
 from workbench.desk.desk import Desk
 from workbench.desk.exports import start_export
-from workbench.ui.export.reels import REELS, SLIDE, Clipboard, Reel
+from workbench.ui.export.reels import REELS, SLIDE, Clipboard, Gif, Pdf, Reel
 from workbench.ui.panes.stage import Stage, Venue
 
 MOST_FRAMES = 500
@@ -54,6 +54,7 @@ class Filming:
         kind = REELS.get(path.suffix.lower()) if path else Clipboard
         if not kind:
             raise Refusal("A picture’s name must end in .png, .svg, .pdf or .gif.")
+        is_whole_run = kind is Gif or (is_whole_run and kind is Pdf)
         count = desk.workspace.player.count
         self._steps: list[int | None] = [*frames_of(count)] if is_whole_run and count else [None]
         self._frames: Queue[bytes] = Queue()

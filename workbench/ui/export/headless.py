@@ -1,5 +1,6 @@
 """A picture for the command line, which has no display."""
 
+import sys
 import time
 from pathlib import Path
 
@@ -14,11 +15,12 @@ from workbench.ui.theme import LIGHT, apply_theme
 from workbench.ui.views import views_of
 
 
-def export_figure(desk: Desk, path: Path, is_whole_run: bool) -> None:
-    application = QApplication.instance() or QApplication(["workbench", "-platform", "offscreen"])
+def export_figure(desk: Desk, path: Path, has_every_step: bool) -> None:
+    platform = ["-platform", "offscreen"] * (sys.platform != "win32")  # there it would lack the system's fonts
+    application = QApplication.instance() or QApplication(["workbench", *platform])
     apply_theme(LIGHT)
     with fit_for_threads():
-        filming = Filming(desk, None, path, is_whole_run)
+        filming = Filming(desk, None, path, has_every_step)
         try:
             while filming.tick():
                 application.processEvents()

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.ui.export.svg import SvgDevice
 from workbench.ui.teaching.projector import SLIDE_HEIGHT, SLIDE_WIDTH
+from workbench.workspace.player import LONG_RUN_SECONDS, SLOWEST_STEP_SECONDS
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 SLIDE = QSize(SLIDE_WIDTH, SLIDE_HEIGHT)
-SLOWEST_FRAME, QUICKEST_FRAME, LAST_FRAME, WHOLE_FILM = 1100, 60, 3000, 26_000  # milliseconds
+QUICKEST_FRAME, LAST_FRAME = 60, 3000  # milliseconds
 
 
 def _image_of(stage: QWidget, ratio: int) -> QImage:
@@ -64,7 +65,8 @@ class Gif(Png):
         from PIL.Image import Dither, Quantize
 
         first, *others = (each.quantize(255, Quantize.MAXCOVERAGE, dither=Dither.NONE) for each in cls.images(frames))
-        lengths = [max(QUICKEST_FRAME, min(SLOWEST_FRAME, WHOLE_FILM // count))] * len(others) + [LAST_FRAME]
+        seconds = min(SLOWEST_STEP_SECONDS, LONG_RUN_SECONDS / count)
+        lengths = [max(QUICKEST_FRAME, round(1000 * seconds))] * len(others) + [LAST_FRAME]
         first.save(file, "GIF", save_all=True, append_images=others, duration=lengths if others else 0, loop=0)
 
 

@@ -19,6 +19,8 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from workbench.ui.guard import Guarded
+
 LARGEST_IMAGE, QUICK_PACKING = 1000, 85
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _COMMANDS = {
@@ -49,7 +51,7 @@ def _matrix(t: QTransform) -> str:
     return f"matrix({t.m11():.6g} {t.m12():.6g} {t.m21():.6g} {t.m22():.6g} {t.dx():.2f} {t.dy():.2f})"
 
 
-class _Engine(QPaintEngine):
+class _Engine(Guarded, QPaintEngine):
     def __init__(self) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
         self.parts: list[str] = []

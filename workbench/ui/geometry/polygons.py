@@ -60,9 +60,9 @@ def _clipped(cell: list[Point], dx: float, dy: float, limit: float) -> list[Poin
     return kept
 
 
-def outline(points: Floats, directions: int = 48) -> Floats:
+def outline(points: Floats) -> Floats:
     """The outermost of the points, (2, n), in each of many directions: nearly their convex hull, in order."""
-    angles = np.linspace(0, 2 * np.pi, directions, endpoint=False)
+    angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
     even = (points - points[:, :1]) / (np.ptp(points, axis=1, keepdims=True) + 1e-300)
     extremes = dict.fromkeys(int((np.array([np.cos(angle), np.sin(angle)]) @ even).argmax()) for angle in angles)
     return points[:, list(extremes)].T

@@ -10,7 +10,7 @@ from workbench import __version__
 from workbench.core.method import Method
 from workbench.data.samples import SAMPLES
 from workbench.ui.actions import Action
-from workbench.ui.controls import Button, Choice, column, described, holder, label, row
+from workbench.ui.controls import Button, Choice, column, described, holder, label, native_keys, row
 from workbench.ui.help.licences import licences
 from workbench.ui.help.manual import PAGES, Manual, section_about
 
@@ -74,7 +74,9 @@ def keys_page(parent: QWidget, actions: Iterable[Action]) -> QDialog:
         for a in actions
         if a.keys
     ]
-    keys = [(key, text) for key, text in keys if not text.startswith("Tab ")] + [("Ctrl+1 to 9", "Choose a view")]
+    keys = [(key, text) for key, text in keys if not text.startswith("Tab ")] + [
+        (native_keys("Ctrl+1 to 9"), "Choose a view")
+    ]
     entries = [*keys, *MOUSE]
     half = (len(entries) + 1) // 2
     scroller = described(QScrollArea(), "Keys", "")

@@ -12,7 +12,7 @@ from workbench.core.wording import percent
 from workbench.ui.items.centre_marks import Placed, Pose, draw_behind, draw_in_front
 from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.items.scatter import Scatter
-from workbench.ui.painting import ARROWS
+from workbench.ui.painting import nudge_of
 from workbench.workspace.workspace import Workspace
 
 GLIDE_SECONDS = 0.6
@@ -153,14 +153,14 @@ class CentresPlot(Scatter):
             self.add_centre(self.frame.place(pixel))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in ARROWS or not event.modifiers() & Qt.KeyboardModifier.ShiftModifier or not self.placed:
+        if not (nudge := nudge_of(event)) or not self.placed:
             event.ignore()
         elif self.chosen is not None:
             at = self.placed.numbers.index(self.chosen)
-            pixel = QPointF(*self.frame.pixels(self.placed.pose.places[at])) + ARROWS[event.key()] * NUDGE_PIXELS
+            pixel = QPointF(*self.frame.pixels(self.placed.pose.places[at])) + nudge * NUDGE_PIXELS
             self._move(at, self.frame.place(pixel))
         else:
-            event.setAccepted(self.mover.nudge_selected(ARROWS[event.key()] * NUDGE_PIXELS))
+            event.setAccepted(self.mover.nudge_selected(nudge * NUDGE_PIXELS))
 
     def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
         if self._centre_at(pixel) is not None:

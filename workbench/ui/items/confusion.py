@@ -9,12 +9,13 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from workbench.core.metrics import Confusion
 from workbench.core.problem import Problem
 from workbench.ui.controls import described
+from workbench.ui.drawings import Drawing
 from workbench.ui.items.markers import draw_marker
 from workbench.ui.painting import (
     NO_BRUSH,
     RIGHT,
-    Drawing,
     blend,
+    cell_at,
     draw_image,
     draw_rects,
     draw_text,
@@ -121,10 +122,7 @@ class ConfusionMatrix(Drawing):
                 draw_text(painter, place, text, shade, size, bool(counts[at, other]))
 
     def _cell_at(self, place: QPointF) -> tuple[int, int] | None:
-        if not self.card or not (box := self.matrix_box()[0]).adjusted(0, 0, -0.01, -0.01).contains(place):
-            return None
-        cell = box.width() / len(self.card.problem.classes)
-        return int((place.y() - box.top()) / cell), int((place.x() - box.left()) / cell)
+        return cell_at(self.matrix_box()[0], len(self.card.problem.classes), place) if self.card else None
 
     def tip_at(self, place: QPointF) -> str:
         if not self.card or not (cell := self._cell_at(place)):

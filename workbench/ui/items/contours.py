@@ -12,7 +12,17 @@ from workbench.core.problem import Feature
 from workbench.ui.items.markers import NOISE, draw_marker
 from workbench.ui.items.plot import Drag, Frame, Plot
 from workbench.ui.items.shapes import draw_arrow, draw_handle
-from workbench.ui.painting import ARROWS, NO_PEN, blend, draw_image, draw_lines, draw_rects, image_of, pen, polygon
+from workbench.ui.painting import (
+    NO_PEN,
+    blend,
+    draw_image,
+    draw_lines,
+    draw_rects,
+    image_of,
+    nudge_of,
+    pen,
+    polygon,
+)
 from workbench.ui.theme import colour, theme
 from workbench.workspace.workspace import Workspace
 
@@ -107,7 +117,7 @@ class ContourPlot(Plot):
         return Qt.CursorShape.CrossCursor
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.trail and event.key() in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.click(QPointF(*self.frame.pixels(self.trail.path[0])) + ARROWS[event.key()] * 12)
+        if self.trail and (nudge := nudge_of(event)):
+            self.click(QPointF(*self.frame.pixels(self.trail.path[0])) + nudge * 12)
         else:
             event.ignore()

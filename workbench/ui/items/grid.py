@@ -12,7 +12,7 @@ from workbench.ui.controls import described, tooltip
 from workbench.ui.guard import Guarded
 from workbench.ui.painting import LEFT, RIGHT, text_width
 from workbench.ui.theme import colour, series_colour, theme
-from workbench.workspace.results import NOISE
+from workbench.workspace.result_rows import NOISE
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -10,8 +10,9 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from workbench.core.arrays import Floats, Ints
 from workbench.core.wording import brief
 from workbench.ui.controls import described
+from workbench.ui.drawings import Drawing
 from workbench.ui.items.shapes import draw_rings
-from workbench.ui.painting import LEFT, NO_BRUSH, RIGHT, Drawing, blend, draw_image, draw_text, image_of, pen
+from workbench.ui.painting import LEFT, NO_BRUSH, RIGHT, blend, cell_at, draw_image, draw_text, image_of, pen
 from workbench.ui.theme import series_colour, theme
 
 
@@ -71,10 +72,7 @@ class HeatMap(Drawing):
         draw_text(painter, after, brief(high, 2), theme().muted, 13, align=LEFT)
 
     def _cell_at(self, place: QPointF) -> tuple[int, int] | None:
-        if not self.heat or not (box := self.box()).adjusted(0, 0, -0.01, -0.01).contains(place):
-            return None
-        cell = box.width() / len(self.heat.values)
-        return int((place.y() - box.top()) / cell), int((place.x() - box.left()) / cell)
+        return cell_at(self.box(), len(self.heat.values), place) if self.heat else None
 
     def tip_at(self, place: QPointF) -> str:
         return self.heat.tip(*cell) if self.heat and (cell := self._cell_at(place)) else ""

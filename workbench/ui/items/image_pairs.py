@@ -11,9 +11,10 @@ from workbench.core.arrays import Array, Floats, Ints, Mask
 from workbench.core.problem import Problem
 from workbench.core.wording import number
 from workbench.ui.controls import described
+from workbench.ui.drawings import Drawing
 from workbench.ui.items.pictures import Greys, draw_picture, picture
 from workbench.ui.items.tiles import Tiles
-from workbench.ui.painting import NO_BRUSH, NO_PEN, Drawing, blend, draw_text, image_of, pen
+from workbench.ui.painting import NO_BRUSH, NO_PEN, blend, draw_text, image_of, pen
 from workbench.ui.theme import LARGE, SMALL, colour, theme
 
 ONLY_IN_TEST, ONLY_IN_MATCH = 1, 0  # the series whose colours mark unshared pixels

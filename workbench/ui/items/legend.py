@@ -6,8 +6,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
+from workbench.ui.drawings import Drawing
 from workbench.ui.items.markers import draw_marker
-from workbench.ui.painting import LEFT, Drawing, draw_text, text_width
+from workbench.ui.painting import LEFT, draw_text, text_width
 from workbench.ui.theme import BODY, SERIES, SMALL, theme
 
 Entries = tuple[tuple[str, int], ...]  # each a label and a marker style

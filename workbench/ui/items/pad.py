@@ -8,7 +8,8 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from workbench.core.sketches import PEN, Stroke
 from workbench.ui.controls import described
-from workbench.ui.painting import Drawing, draw_text, pen, polygon
+from workbench.ui.drawings import Drawing
+from workbench.ui.painting import draw_text, pen, polygon
 from workbench.ui.theme import LARGE, colour, theme
 
 

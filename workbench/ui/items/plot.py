@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.charts import Bounds
 from workbench.ui.controls import described
+from workbench.ui.drawings import show_tip
 from workbench.ui.guard import Guarded
 from workbench.ui.items.axis import RIGHT_MARGIN, Axis
-from workbench.ui.painting import draw_lines, pen, show_tip
+from workbench.ui.painting import draw_lines, pen
 from workbench.ui.theme import theme
 
 # Called with the pointer's place as it moves, and last with True as it is let go.

@@ -12,7 +12,16 @@ from workbench.ui.geometry.regions import Grid
 from workbench.ui.items.markers import Looks, look_colour
 from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.items.scatter import Scatter
-from workbench.ui.painting import ARROWS, NO_BRUSH, draw_image, draw_lines, draw_rects, image_of, pen, premultiplied
+from workbench.ui.painting import (
+    NO_BRUSH,
+    draw_image,
+    draw_lines,
+    draw_rects,
+    image_of,
+    nudge_of,
+    pen,
+    premultiplied,
+)
 from workbench.ui.theme import colour, theme
 
 WASH = 0.18
@@ -76,9 +85,9 @@ class RegionsPlot(Scatter):
         return Qt.CursorShape.OpenHandCursor if self._is_on_query(pixel) else super().cursor_at(pixel)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.query and self.dots and event.key() in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        if self.query and self.dots and (nudge := nudge_of(event)):
             pixel = QPointF(*self.frame.pixels(self.dots.plane.project(self.query.point)))
-            self._ask_at(self.frame.place(pixel + ARROWS[event.key()] * 10))
+            self._ask_at(self.frame.place(pixel + nudge * 10))
         else:
             event.ignore()
 

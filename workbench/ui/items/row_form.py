@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from workbench.core.dataset import Column
-from workbench.ui.controls import clear, column, described, holder, label
-from workbench.ui.panes.side_pane import form
+from workbench.ui.controls import clear, column, described, form, holder, label
 
 MOST_LEVELS_LISTED = 200
 

@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter
 
 from workbench.core.problem import Problem
 from workbench.core.wording import brief, percent
-from workbench.ui.painting import NO_PEN, Drawing, draw_text, pen
+from workbench.ui.drawings import Drawing
+from workbench.ui.painting import NO_PEN, draw_text, pen
 from workbench.ui.theme import HUGE, LARGE, colour, theme
 from workbench.workspace.scores import Score
 

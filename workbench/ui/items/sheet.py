@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QFrame
 
 from workbench.core.arrays import Floats
 from workbench.ui.controls import described
-from workbench.ui.guard import Guarded
+from workbench.ui.drawings import ScrollingDrawing
 from workbench.ui.items.chart import ink_of
 from workbench.ui.items.markers import draw_marker
-from workbench.ui.painting import CENTRED, LEFT, NO_PEN, draw_text, pen, show_tip, text_width
+from workbench.ui.painting import CENTRED, LEFT, NO_PEN, draw_text, pen, text_width
 from workbench.ui.theme import BODY, colour, theme
 
 LOWEST_ROW, TALLEST_ROW, WIDEST_CELL = 23, 32, 560
@@ -47,7 +47,7 @@ class Cells:
         return cls([Cell(head) for head in heads], len(rows), rows.__getitem__, lit)
 
 
-class Sheet(Guarded, QAbstractScrollArea):
+class Sheet(ScrollingDrawing):
     def __init__(self, name: str, hint: str, clicked: Callable[[int, int], object] | None = None) -> None:
         super().__init__()
         described(self, name, hint)
@@ -113,17 +113,14 @@ class Sheet(Guarded, QAbstractScrollArea):
         seen = (self._edges[1:] > shift) & (self._edges[:-1] < shift + self.viewport().width())
         return [*(at for at in np.flatnonzero(seen).tolist() if at), 0] if len(seen) else []
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter) -> None:
         first, columns = self.verticalScrollBar().value() // self._height, self._columns_in_view()
         rows = range(first, min(self.cells.rows, first + self.viewport().height() // self._height + 2))
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), colour(theme().surface))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for row in (*rows, *[-1] * self._head_rows):
-                cells = self.cells.row(row) if row >= 0 else self.cells.heads
-                is_lit = row >= 0 and (row == self.cells.lit or (row == self._current and self.hasFocus()))
-                for column in columns:
-                    self._draw_cell(painter, self.box(row, column), cells[column], row < 0, not column, is_lit)
+        for row in (*rows, *[-1] * self._head_rows):
+            cells = self.cells.row(row) if row >= 0 else self.cells.heads
+            is_lit = row >= 0 and (row == self.cells.lit or (row == self._current and self.hasFocus()))
+            for column in columns:
+                self._draw_cell(painter, self.box(row, column), cells[column], row < 0, not column, is_lit)
 
     def _draw_cell(self, painter: QPainter, box: QRectF, cell: Cell, is_head: bool, is_first: bool, lit: bool) -> None:
         ink = theme()
@@ -156,12 +153,6 @@ class Sheet(Guarded, QAbstractScrollArea):
             return ""
         cell = (self.cells.row(found[0]) if found[0] >= 0 else self.cells.heads)[found[1]]
         return cell.tip or cell.text * (_width(cell) > self.box(*found).width())
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):
-            show_tip(self, event, tip)
-            return True
-        return super().viewportEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

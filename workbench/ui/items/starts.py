@@ -10,9 +10,10 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from workbench.core.arrays import Array, Floats
 from workbench.core.charts import Bounds
 from workbench.ui.controls import described
+from workbench.ui.drawings import Drawing
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.points import PointCloud
-from workbench.ui.painting import NO_BRUSH, Drawing, draw_text, pen, tile_boxes
+from workbench.ui.painting import NO_BRUSH, draw_text, pen, tile_boxes
 from workbench.ui.theme import theme
 
 

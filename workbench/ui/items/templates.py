@@ -8,9 +8,10 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from workbench.core.arrays import Array, Floats
 from workbench.ui.controls import described
+from workbench.ui.drawings import Drawing
 from workbench.ui.items.markers import draw_marker
 from workbench.ui.items.pictures import Greys, draw_picture, picture
-from workbench.ui.painting import LEFT, Drawing, draw_text, text_width, tile_boxes
+from workbench.ui.painting import LEFT, draw_text, text_width, tile_boxes
 from workbench.ui.theme import SERIES, theme
 from workbench.workspace.moment import Moment
 

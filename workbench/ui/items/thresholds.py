@@ -11,7 +11,7 @@ from workbench.core.arrays import Floats
 from workbench.core.charts import Graph
 from workbench.ui.items.chart import Chart
 from workbench.ui.items.plot import Drag, Frame
-from workbench.ui.painting import ARROWS, draw_stacked_bars
+from workbench.ui.painting import draw_stacked_bars, nudge_of
 
 BARS_SHARE = 0.42  # of the height
 
@@ -59,9 +59,7 @@ class ThresholdChart(Chart):
         return Qt.CursorShape.SizeHorCursor
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.scanned and event.key() in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._tried(
-                float(self.scanned.thresholds.take(self.scanned.current + int(ARROWS[event.key()].x()), mode="clip"))
-            )
+        if self.scanned and (nudge := nudge_of(event)):
+            self._tried(float(self.scanned.thresholds.take(self.scanned.current + int(nudge.x()), mode="clip")))
         else:
             event.ignore()

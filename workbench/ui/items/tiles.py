@@ -1,16 +1,16 @@
 """A scrolling grid of which only the tiles in view are drawn."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QFrame
 
 from workbench.ui.controls import described
-from workbench.ui.guard import Guarded
-from workbench.ui.painting import draw_text, painter_of, show_tip
-from workbench.ui.theme import colour, theme
+from workbench.ui.drawings import ScrollingDrawing
+from workbench.ui.painting import draw_text
+from workbench.ui.theme import theme
 
 
-class Tiles(Guarded, QAbstractScrollArea):
+class Tiles(ScrollingDrawing):
     def __init__(self, name: str, hint: str, least_width: int, height: int) -> None:
         super().__init__()
         described(self, name, hint)
@@ -22,9 +22,6 @@ class Tiles(Guarded, QAbstractScrollArea):
 
     def draw_tile(self, painter: QPainter, box: QRectF, at: int) -> None:
         raise NotImplementedError
-
-    def tip_at(self, place: QPointF) -> str:
-        return ""
 
     def set_count(self, count: int) -> None:
         self.count, bar = count, self.verticalScrollBar()
@@ -57,19 +54,11 @@ class Tiles(Guarded, QAbstractScrollArea):
     def tile_at(self, place: QPointF) -> int | None:
         return next((at for at in self.in_view() if self.tile(at).contains(place)), None)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with painter_of(self.viewport()) as painter:
-            painter.fillRect(event.rect(), colour(theme().surface))
-            for at in self.in_view():
-                self.draw_tile(painter, self.tile(at), at)
-            if not self.count:
-                draw_text(painter, QRectF(self.viewport().rect()), self.when_empty, theme().muted)
+    def draw(self, painter: QPainter) -> None:
+        for at in self.in_view():
+            self.draw_tile(painter, self.tile(at), at)
+        if not self.count:
+            draw_text(painter, QRectF(self.viewport().rect()), self.when_empty, theme().muted)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.set_count(self.count)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):
-            show_tip(self, event, tip)
-            return True
-        return super().viewportEvent(event)

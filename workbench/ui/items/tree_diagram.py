@@ -8,11 +8,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QResiz
 
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.ui.controls import described
+from workbench.ui.drawings import Drawing
 from workbench.ui.items.markers import look_colour
 from workbench.ui.items.plot import CLICK_SLOP
 from workbench.ui.items.tree_camera import TreeCamera
 from workbench.ui.items.tree_nodes import Growth, choose_node, draw_mixes, draw_node
-from workbench.ui.painting import ARROWS, LEFT, NO_BRUSH, Drawing, draw_lines, draw_text, pen, text_width
+from workbench.ui.painting import LEFT, NO_BRUSH, draw_lines, draw_text, nudge_of, pen, text_width
 from workbench.ui.theme import colour, theme
 from workbench.workspace.workspace import Workspace
 
@@ -225,8 +226,8 @@ class TreeDiagram(Drawing):
         self.zoom(1.002 ** event.angleDelta().y(), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.camera.pan(ARROWS[event.key()] * -60)
+        if nudge := nudge_of(event):
+            self.camera.pan(nudge * -60)
             self.update()
         else:
             event.ignore()

@@ -1,1 +1,1 @@
-"""The parts of the window. Each gets the workspace, and none knows another."""
+"""The three panes and their parts. No pane knows another."""

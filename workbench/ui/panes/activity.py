@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.ui.controls import Button, described, row
-from workbench.ui.painting import RIGHT, Remark
+from workbench.ui.drawings import Remark
+from workbench.ui.painting import RIGHT
 from workbench.workspace.workspace import Workspace
 
 # Work that ends sooner than this shows nothing, so that small changes do not make the bar blink.

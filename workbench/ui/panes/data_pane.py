@@ -8,13 +8,13 @@ from workbench.data.generators import Generated
 from workbench.data.loading import Kept, Pasted, Source
 from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES, Sample
-from workbench.ui.controls import HEADING, Button, Choice, Fold, column, holder, label, release_focus, row
+from workbench.ui.controls import HEADING, Button, Choice, Fold, column, form, holder, label, row, show
 from workbench.ui.files import Files
 from workbench.ui.panes.feature_list import FeatureList
 from workbench.ui.panes.making import GeneratorControls, PaintControls
 from workbench.ui.panes.notes import Notes
 from workbench.ui.panes.preparation_form import PreparationForm
-from workbench.ui.panes.side_pane import SidePane, form
+from workbench.ui.panes.side_pane import SidePane
 from workbench.workspace.recipe import Recipe
 from workbench.workspace.workspace import Workspace
 
@@ -85,10 +85,8 @@ class DataPane(SidePane):
         self._describe(recipe)
 
     def _show_moves(self, count: int) -> None:
-        if not count:
-            release_focus(self._moves)
         self.moved.setText(f"{POINTS.count(count)} moved")
-        self._moves.setVisible(bool(count))
+        show(self._moves, bool(count))
 
     def _offer_sources(self, source: Source | None) -> None:
         own: list[tuple[object, str]] = [(path, path.name) for path in self._files.recent]

@@ -4,7 +4,18 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.core.method import Method
 from workbench.core.offers.clusters import Centres
-from workbench.ui.controls import HEADING, Button, Choice, WholeNumber, clear, column, holder, label, release_focus, row
+from workbench.ui.controls import (
+    HEADING,
+    Button,
+    Choice,
+    WholeNumber,
+    clear,
+    column,
+    holder,
+    label,
+    row,
+    show,
+)
 from workbench.ui.panes.parameter_form import ParameterForm
 from workbench.ui.panes.side_pane import SidePane
 from workbench.workspace.workspace import Workspace
@@ -97,9 +108,7 @@ class ModelPane(SidePane):
         self._seed.show_value(recipe.seed)
         if recipe.edits:
             self._edited.setText(self._about_edits(recipe.edits[0].after_step))
-        else:
-            release_focus(self._edits)
-        self._edits.setVisible(bool(recipe.edits))
+        show(self._edits, bool(recipe.edits))
 
     def _show_notes(self) -> None:
         run = self.workspace.run

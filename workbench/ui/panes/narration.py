@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.method import Explanation
-from workbench.ui.painting import LEFT, Drawing, draw_wrapped, text_width
+from workbench.ui.drawings import Drawing
+from workbench.ui.painting import LEFT, draw_wrapped, text_width
 from workbench.ui.theme import LARGE, Theme, theme
 
 SENTENCE_HEIGHT, FORMULA_HEIGHT, LOW_HEIGHT = 44, 52, 63

@@ -7,8 +7,19 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench.core.parameters import Outline, Parameters, Setting
-from workbench.ui.controls import HEADING, Choice, Fold, Slider, WholeNumber, column, described, holder, label, row
-from workbench.ui.panes.side_pane import form
+from workbench.ui.controls import (
+    HEADING,
+    Choice,
+    Fold,
+    Slider,
+    WholeNumber,
+    column,
+    described,
+    form,
+    holder,
+    label,
+    row,
+)
 
 Changed = Callable[[Mapping[str, object]], None]
 

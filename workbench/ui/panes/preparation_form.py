@@ -11,8 +11,7 @@ from workbench.core.method import Takes, Task
 from workbench.core.pieces import KINDS, LONGEST_PIECE, USUAL_LENGTHS, Pieces
 from workbench.data.binning import MOST_BINS, Binning
 from workbench.data.testing import Testing
-from workbench.ui.controls import Choice, Slider, Tick, WholeNumber, label
-from workbench.ui.panes.side_pane import form
+from workbench.ui.controls import Choice, Slider, Tick, WholeNumber, form, label
 from workbench.workspace.recipe import Recipe
 from workbench.workspace.workspace import Workspace
 
@@ -21,9 +20,18 @@ GAPS = [("fill", "Fill in"), ("fill-by-class", "Fill by class"), ("drop", "Drop 
 BINS = [("width", "Equal width"), ("frequency", "Equal frequency")]
 TASKS = [("classify", "Classes"), ("regress", "Amounts")]
 SAMPLE_SIZES = (12, 100, 1_000, 10_000, 20_000, 100_000)
+
+
+def _named(testing: Testing) -> str:
+    return f"{testing.folds} folds" if testing.scheme == "folds" else f"Hold out {testing.share:.0%}"
+
+
+_USUAL = (
+    *(Testing("holdout", share) for share in (0.1, 0.2, 0.25, 0.33, 0.5)),
+    *(Testing("folds", folds=n) for n in (3, 5, 10)),
+)
 TESTS = [
-    *((Testing("holdout", share), f"Hold out {share:.0%}") for share in (0.1, 0.2, 0.25, 0.33, 0.5)),
-    *((Testing("folds", folds=folds), f"{folds} folds") for folds in (3, 5, 10)),
+    *((testing, _named(testing)) for testing in _USUAL),
     (Testing("loo"), "Leave one out"),
     (Testing("none"), "No test rows"),
     (None, "A second file…"),
@@ -97,9 +105,11 @@ class PreparationForm(QWidget):
         own = [(Testing("own"), "Second file" if data.without_test_file else "Its own test set")] * bool(
             data.own_test_rows
         )
-        sizes = [size for size in SAMPLE_SIZES if size < data.rows or size == preparation.sample]
+        sizes = sorted({size for size in SAMPLE_SIZES if size < data.rows} | set(filter(None, [preparation.sample])))
         self._sample.offer([(None, "All"), *((size, f"Sample {size:,}") for size in sizes)], preparation.sample)
-        self._testing.offer([*own, *TESTS], preparation.testing)
+        testing = preparation.testing  # from the command line, it may be none of the usual ones
+        own += [(testing, _named(testing))] * (testing not in dict([*own, *TESTS]))
+        self._testing.offer([*own, *TESTS], testing)
         is_text, run = recipe.outline.is_text, self._workspace.run
         pieces = preparation.pieces or (run.problem.corpus.pieces if run and run.problem.corpus else Pieces("words"))
         self._pieces.offer(list(KINDS.items()), pieces.kind)

@@ -4,7 +4,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from workbench.desk.settings import differences
-from workbench.ui.painting import LEFT, NO_PEN, Drawing, draw_text
+from workbench.ui.drawings import Drawing
+from workbench.ui.painting import LEFT, NO_PEN, draw_text
 from workbench.ui.theme import BODY, LARGE, colour, theme
 from workbench.workspace.outcome import HEADLINES, spell
 from workbench.workspace.workspace import Workspace

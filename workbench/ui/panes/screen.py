@@ -14,15 +14,15 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from workbench.core.method import Explanation
 from workbench.core.progress import right_of_way
 from workbench.ui.controls import column, holder, release_focus, rule
+from workbench.ui.drawings import Drawing
 from workbench.ui.guard import Guarded
 from workbench.ui.items.question import Question
-from workbench.ui.painting import Drawing
 from workbench.ui.panes.narration import FORMULA_HEIGHT, Narration
 from workbench.ui.teaching.options import Options
 from workbench.ui.teaching.questions import question_of
 from workbench.ui.theme import colour, theme
 from workbench.ui.views import views_of
-from workbench.ui.views.dots import ScatterView
+from workbench.ui.views.scatter_view import ScatterView
 from workbench.ui.views.view import View, ViewType
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.quiz import guess

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFormLayout, QFrame, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
@@ -13,15 +13,6 @@ from workbench.workspace.trouble import Pane, Trouble
 from workbench.workspace.workspace import Workspace
 
 AdjustReading = Callable[[tuple[Source, ReadOptions]], None]
-
-
-def form() -> QFormLayout:
-    layout = QFormLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setHorizontalSpacing(8)
-    layout.setVerticalSpacing(6)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    return layout
 
 
 class Notice(QFrame):

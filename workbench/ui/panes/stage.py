@@ -10,7 +10,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from workbench.desk.desk import Desk
-from workbench.ui.controls import Button, Tick, column, holder, label, release_focus, row
+from workbench.ui.controls import Button, Tick, column, holder, label, row, show
 from workbench.ui.guard import Guarded
 from workbench.ui.panes.activity import Activity
 from workbench.ui.panes.run_heading import RunHeading
@@ -46,12 +46,6 @@ class Side(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
 
-def _show(widget: QWidget, is_shown: bool) -> None:
-    if widget.isHidden() == is_shown:
-        release_focus(widget)
-        widget.setVisible(is_shown)
-
-
 class Stage(Guarded, QFrame):
     def __init__(self, desk: Desk, venue: Venue = Venue.WINDOW) -> None:
         super().__init__()
@@ -62,7 +56,6 @@ class Stage(Guarded, QFrame):
         self.tabs, self.activity, self.transport = ViewTabs(self._choose), Activity(workspace), Transport(workspace)
         self.live = Side(workspace, comparison.pinned, "Live")
         self.pinned: Side | None = None
-        self.narration, self.veil = self.live.picture.narration, self.live.picture.veil
         self.trouble = label("", "warning", wrap=True)
         self._linked = Tick("Play together", "One player for both runs, or one for each", comparison.link)
         self._unlike = label("Dropping gaps gives them different rows", "warning")
@@ -156,20 +149,20 @@ class Stage(Guarded, QFrame):
             self.pinned.show()
         if self.pinned and self.pinned.isHidden() == is_paired:
             self.pinned.picture.empty()
-            _show(self.pinned, is_paired)
+            show(self.pinned, is_paired)
         for side in filter(None, (self.live, self.pinned)):
             side.picture.dress(is_paired or not has_tools, is_paired)
-            _show(side.heading, is_paired)
-            _show(side.transport, is_apart and has_tools)
-            _show(side.picture.words, has_words)
-        _show(self.heading, slide is not None)
-        _show(self._top, has_tools)
-        _show(self.activity.bar, self._venue is not Venue.PAPER or slide is not None)
-        _show(self.transport, has_tools and not is_apart)
-        _show(self._comparing, is_paired and has_tools)
-        _show(self.trouble, self._venue is Venue.PROJECTOR and workspace.trouble is not None)
+            show(side.heading, is_paired)
+            show(side.transport, is_apart and has_tools)
+            show(side.picture.words, has_words)
+        show(self.heading, slide is not None)
+        show(self._top, has_tools)
+        show(self.activity.bar, self._venue is not Venue.PAPER or slide is not None)
+        show(self.transport, has_tools and not is_apart)
+        show(self._comparing, is_paired and has_tools)
+        show(self.trouble, self._venue is Venue.PROJECTOR and workspace.trouble is not None)
         if workspace.trouble:
             self.trouble.setText(workspace.trouble.message)
         if is_paired:
             self._linked.setChecked(comparison.is_linked)
-            _show(self._unlike, not comparison.has_same_rows)
+            show(self._unlike, not comparison.has_same_rows)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTabBar
 
-from workbench.ui.controls import described
+from workbench.ui.controls import described, native_keys
 from workbench.ui.guard import Guarded
 from workbench.ui.icons import icon
 from workbench.ui.painting import text_width
@@ -48,7 +48,7 @@ class ViewTabs(Guarded, QTabBar):
         for at, view in enumerate(views):
             self.addTab("")
             self.setAccessibleTabName(at, view.title)
-            self.setTabToolTip(at, f"{view.title} (Ctrl+{at + 1})" if at < 9 else view.title)
+            self.setTabToolTip(at, native_keys(f"{view.title} (Ctrl+{at + 1})") if at < 9 else view.title)
         self.fit_into(self._room)
 
     def fit_into(self, room: int) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QToolButton, QWidget
 
 from workbench.desk.lessons import LESSONS, Lesson
-from workbench.ui.controls import Button, column, described, label, row
+from workbench.ui.controls import Button, column, described, label, native_keys, row
 from workbench.ui.guard import Guarded
 
 THUMBNAIL = QSize(280, 140)
@@ -37,7 +37,9 @@ class Gallery(Guarded, QDialog):
             grid.addLayout(column(tile, label(lesson.summary, "muted", wrap=True), None, spacing=4), *divmod(at, 3))
         close = Button("Close", "Close the gallery", self.reject)
         close.setAutoDefault(False)
-        grid.addLayout(column(None, label(HINT, wrap=True), None, row(None, close)), *divmod(len(LESSONS), 3))
+        grid.addLayout(
+            column(None, label(native_keys(HINT), wrap=True), None, row(None, close)), *divmod(len(LESSONS), 3)
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(

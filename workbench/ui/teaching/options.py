@@ -6,8 +6,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from workbench.ui.controls import described
+from workbench.ui.drawings import Drawing
 from workbench.ui.items.question import LETTERS, Question
-from workbench.ui.painting import Drawing, draw_text, pen, text_width
+from workbench.ui.painting import draw_text, pen, text_width
 from workbench.ui.theme import BODY, LARGE, colour, theme
 
 GAP, HEIGHT = 10, 34

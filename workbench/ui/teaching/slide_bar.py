@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from workbench.desk.desk import Desk
-from workbench.ui.controls import Button, Choice, release_focus, row
+from workbench.ui.controls import Button, Choice, row, show
 from workbench.ui.teaching.slide_editor import add_slide, edit_slide
 
 
@@ -45,6 +45,4 @@ class SlideBar(QWidget):
         self.slides.offer([(at, f"{at + 1}. {slide.title}") for at, slide in enumerate(deck.slides)], deck.at)
         self._earlier.setEnabled(deck.at > 0)
         self._later.setEnabled(deck.at < len(deck.slides) - 1)
-        if not deck.slides:
-            release_focus(self)
-        self.setVisible(bool(deck.slides))
+        show(self, bool(deck.slides))

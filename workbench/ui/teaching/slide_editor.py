@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.desk.desk import Desk
 from workbench.desk.snapshot import Slide, Snapshot
-from workbench.ui.controls import Button, Choice, Tick, WholeNumber, column, described, label, row
+from workbench.ui.controls import Button, Choice, Tick, WholeNumber, column, described, form, label, row
 from workbench.ui.guard import Guarded
-from workbench.ui.panes.side_pane import form
 from workbench.ui.teaching.slide_heading import controls_on_offer
 from workbench.workspace.outcome import spell
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.desk.desk import Desk
 from workbench.desk.snapshot import Slide
 from workbench.ui.controls import Choice, clear, column, holder, label, row
-from workbench.ui.painting import LEFT, Drawing, draw_text, draw_wrapped
+from workbench.ui.drawings import Drawing
+from workbench.ui.painting import LEFT, draw_text, draw_wrapped
 from workbench.ui.panes.parameter_form import Control, control_for
 from workbench.ui.panes.preparation_form import SCALES
 from workbench.ui.theme import font, theme

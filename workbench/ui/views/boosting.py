@@ -29,7 +29,7 @@ class BoostingView(ModelView):
 
     @staticmethod
     def derive(moment: Moment) -> Scene:
-        step, problem, newest = moment.offer(Boosting), moment.problem, moment.run.steps[moment.known - 1]
+        step, problem, newest = moment.offer(Boosting), moment.problem, moment.newest
         assert isinstance(newest, Boosting)
         tested = np.concatenate([stump.questions.features for stump, _ in newest.says()])
         scene = scene_of(moment, first_tested(tested) if moment.data.images is None else ())

@@ -7,7 +7,8 @@ from workbench.core.problem import Feature, Part, Problem
 from workbench.ui.geometry.plane import feature_plane
 from workbench.ui.items.markers import styles_of
 from workbench.ui.items.scatter import Dots, Scatter
-from workbench.ui.views.dots import ScatterView, dimmed
+from workbench.ui.views.dots import dimmed
+from workbench.ui.views.scatter_view import ScatterView
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace

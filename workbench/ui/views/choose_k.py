@@ -12,11 +12,11 @@ from workbench.ui.controls import WholeNumber, label
 from workbench.ui.items.chart import Chart
 from workbench.ui.views.sweeping import SweepingView
 from workbench.workspace.cluster_sweep import SWEPT, ClusterSweep, Trial, has_k
+from workbench.workspace.lens import MOST_K
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.run import Run
 from workbench.workspace.workspace import Workspace
 
-MOST_SWEPT = 100
 Measure = tuple[str, Callable[[Trial], float | None], str]  # with the suffix of its labels
 DISTORTION: Measure = "Distortion J", lambda trial: trial.distortion, ""
 EXPLAINED: Measure = (
@@ -42,7 +42,7 @@ class ChooseKView(SweepingView[ClusterSweep]):
             self._grid.addWidget(chart, *divmod(at, 2))
             self._grid.setRowStretch(at // 2, 1)
             self._grid.setColumnStretch(at % 2, 1)
-        self.largest = WholeNumber("Largest k", "How far to go", (2, MOST_SWEPT), self._go_up_to)
+        self.largest = WholeNumber("Largest k", "How far to go", (2, MOST_K), self._go_up_to)
         self.largest.setFixedWidth(64)
         self.arrange(self._grid, label("Up to", "tool"), self.largest)
         self.commands |= {"up": lambda: self._adopt(self._k + 1), "down": lambda: self._adopt(self._k - 1)}

@@ -22,8 +22,9 @@ from workbench.ui.items.sheet import Sheet
 from workbench.ui.items.starts import Outcome, StartsGallery
 from workbench.ui.items.templates import TemplateGallery, Templates
 from workbench.ui.views.centre_panels import Memberships, ends_of_starts, memberships, outcomes
-from workbench.ui.views.dots import ScatterView, cluster_dots, clusters_of
+from workbench.ui.views.dots import cluster_dots, clusters_of
 from workbench.ui.views.objective import progress_of
+from workbench.ui.views.scatter_view import ScatterView
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace
@@ -95,7 +96,7 @@ class ClustersView(ScatterView[Clusters]):
         marks = moment.of_step("marks", step.marks)
         dots = _dots(moment, marks)
         panels = [IMAGES] * moment.problem.is_of_whole_images + [PROGRESS, MEMBERSHIPS]
-        newest = moment.run.steps[moment.known - 1]
+        newest = moment.newest
         if isinstance(newest, Centres) and (newest.compares_starts or (not moment.complete and ends_of_starts(moment))):
             panels.insert(0 if step.compares_starts else len(panels), STARTS)
         panel = chosen_panel(moment.lens.beside, panels)

@@ -18,7 +18,8 @@ from workbench.ui.items.plot import Frame
 from workbench.ui.items.scatter import Dots, Scatter
 from workbench.ui.painting import draw_lines, draw_tag, pen, polygon
 from workbench.ui.theme import colour, theme
-from workbench.ui.views.dots import ScatterView, cluster_dots, cluster_styles
+from workbench.ui.views.dots import cluster_dots, cluster_styles
+from workbench.ui.views.scatter_view import ScatterView
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace

@@ -19,7 +19,8 @@ from workbench.ui.items.scatter import Dots, Scatter
 from workbench.ui.items.shapes import draw_ball, draw_rings
 from workbench.ui.painting import draw_lines, draw_tag, pen
 from workbench.ui.theme import colour, series_colour, theme
-from workbench.ui.views.dots import ScatterView, cluster_dots, clusters_of, dimmed
+from workbench.ui.views.dots import cluster_dots, clusters_of, dimmed
+from workbench.ui.views.scatter_view import ScatterView
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace

@@ -13,7 +13,7 @@ from workbench.ui.items.regions import RegionsPlot
 from workbench.ui.views.fit import fit_scene
 from workbench.ui.views.model import Scene
 from workbench.ui.views.objective import progress_of
-from workbench.ui.views.scores import ScoreLine
+from workbench.ui.views.score_line import ScoreLine
 from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace

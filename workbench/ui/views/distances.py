@@ -11,7 +11,8 @@ from workbench.core.offers.clusters import Merges
 from workbench.core.problem import Problem
 from workbench.core.wording import brief, listing
 from workbench.ui.controls import column, described
-from workbench.ui.painting import LEFT, RIGHT, Drawing, draw_text, text_width
+from workbench.ui.drawings import Drawing
+from workbench.ui.painting import LEFT, RIGHT, draw_text, text_width
 from workbench.ui.theme import colour, theme
 from workbench.ui.views.view import View
 from workbench.workspace.moment import Moment, Sight

@@ -13,12 +13,11 @@ from workbench.core.offers.general import Modelling
 from workbench.core.offers.neighbours import Matches, Neighbourly, Reading
 from workbench.core.sketches import Distortion, drawn, shifted
 from workbench.core.wording import capital, number
-from workbench.ui.controls import Button, Slider, Tick, column, holder, label, row
+from workbench.ui.controls import Button, Slider, Tick, column, form, holder, label, row
 from workbench.ui.items.heat_map import Heat, HeatMap
 from workbench.ui.items.image_pairs import BestMatches, Likeness
 from workbench.ui.items.pad import Pad
 from workbench.ui.items.pictures import Greys
-from workbench.ui.panes.side_pane import form
 from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
@@ -75,11 +74,7 @@ class DrawingView(View[Asked]):
     @staticmethod
     def derive(moment: Moment) -> Asked:
         step, problem, sketch, greys = moment.offer(Modelling), moment.problem, moment.lens.sketch, Greys.of(moment)
-        row = int(
-            problem.asked.rows[step.query if isinstance(step, Matches | Reading) else 0]
-            if moment.selected is None
-            else moment.selected.argmax()
-        )
+        row = moment.row_in_question(step.query if isinstance(step, Matches | Reading) else 0)
         plain, title = greys.images[row] - greys.darkest, capital(problem.data.row_name(row))
         if sketch.strokes:
             plain, title = (

@@ -24,7 +24,7 @@ from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import dimmed
 from workbench.ui.views.learning_curve import learning_curve
 from workbench.ui.views.model import Beside, ModelView, Scene
-from workbench.ui.views.scores import scores_of
+from workbench.ui.views.score_line import scores_of
 from workbench.workspace.moment import Moment, Sight
 
 MOST_SQUARES = 400

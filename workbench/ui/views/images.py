@@ -9,9 +9,10 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from workbench.core.arrays import Ints, Mask
 from workbench.core.dataset import Column, Dataset
 from workbench.ui.controls import Tick, column, row
+from workbench.ui.drawings import Remark
 from workbench.ui.items.pictures import Greys, draw_picture, picture
 from workbench.ui.items.tiles import Tiles
-from workbench.ui.painting import NO_PEN, Remark, draw_text, pen
+from workbench.ui.painting import NO_PEN, draw_text, pen
 from workbench.ui.theme import colour, theme
 from workbench.ui.views.row_colours import class_column, results_of
 from workbench.ui.views.view import View

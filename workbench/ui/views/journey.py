@@ -27,8 +27,7 @@ def follow(moment: Moment) -> tuple[Journey, Floats | None]:
     )
     tested = {problem.features[at].one_hot_of or problem.features[at].name for at in np.unique(asked).tolist()}
     boxes = [column for column in columns if column.name in tested][:MOST_BOXES]
-    row = int(problem.asked.rows[0])
-    row = row if moment.selected is None else int(moment.selected.argmax())
+    row = moment.row_in_question(0)
     truth = problem.data.column(problem.target or "").cell(row) or "missing"
     use = "test" if row in problem.test.rows else "training"
     title = f"{capital(problem.data.row_name(row))}, a {use} row, truly {truth}. Select another row, or type."

@@ -9,9 +9,10 @@ from workbench.core.offers.kernels import Comparing
 from workbench.core.problem import Problem
 from workbench.core.wording import number
 from workbench.ui.controls import column, row
+from workbench.ui.drawings import Remark
 from workbench.ui.items.heat_map import Heat, HeatMap
 from workbench.ui.items.legend import Legend, named_styles
-from workbench.ui.painting import RIGHT, Remark
+from workbench.ui.painting import RIGHT
 from workbench.ui.views.view import View
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace

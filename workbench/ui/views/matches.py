@@ -54,7 +54,7 @@ class MatchesView(View[Matching]):
 
     @staticmethod
     def derive(moment: Moment) -> Matching:
-        step, problem, newest = moment.offer(Matches), moment.problem, moment.run.steps[moment.known - 1]
+        step, problem, newest = moment.offer(Matches), moment.problem, moment.newest
         assert isinstance(newest, Matches)
         assert problem.data.images is not None
         partners = newest.partners()

@@ -12,11 +12,12 @@ from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.dataset import Column, Dataset, Kind, spell_date
 from workbench.core.wording import brief
 from workbench.ui.controls import column, described, row
+from workbench.ui.drawings import Drawing, Remark
 from workbench.ui.geometry.plane import JITTER
 from workbench.ui.items.legend import Entries, Legend
 from workbench.ui.items.plot import CLICK_SLOP, Frame
 from workbench.ui.items.points import PointCloud
-from workbench.ui.painting import NO_BRUSH, NO_PEN, RIGHT, Drawing, Remark, draw_band, draw_text, pen
+from workbench.ui.painting import NO_BRUSH, NO_PEN, RIGHT, draw_band, draw_text, pen
 from workbench.ui.theme import SMALL, colour, theme
 from workbench.ui.views.row_colours import row_styles
 from workbench.ui.views.view import View

@@ -16,8 +16,9 @@ from workbench.ui.items.regions import Overlay, Patches, Query, Raster, RegionsP
 from workbench.ui.items.scatter import Dots
 from workbench.ui.items.sheet import Cells, Sheet
 from workbench.ui.items.templates import TemplateGallery, Templates
-from workbench.ui.views.dots import ScatterView, answer_looks, class_dots, slice_note
-from workbench.ui.views.scores import ScoreLine, scores_of
+from workbench.ui.views.dots import answer_looks, class_dots, slice_note
+from workbench.ui.views.scatter_view import ScatterView
+from workbench.ui.views.score_line import ScoreLine, scores_of
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.scores import Score

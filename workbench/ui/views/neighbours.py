@@ -25,7 +25,7 @@ from workbench.ui.theme import SERIES, colour, theme
 from workbench.ui.views.dots import class_dots, slice_note
 from workbench.ui.views.fit import draw_curve, prediction_curve
 from workbench.ui.views.model import Beside, ModelView, Scene, scene_of
-from workbench.ui.views.scores import scores_of
+from workbench.ui.views.score_line import scores_of
 from workbench.workspace.moment import Moment
 
 MOST_SPOKES = 200

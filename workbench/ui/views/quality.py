@@ -11,10 +11,10 @@ from workbench.core.offers.clusters import Clustering
 from workbench.core.progress import Progress
 from workbench.core.wording import percent
 from workbench.ui.controls import column, holder
+from workbench.ui.drawings import Remark
 from workbench.ui.items.markers import styles_of
 from workbench.ui.items.sheet import Cell, Cells, Sheet
 from workbench.ui.items.silhouettes import SilhouettePlot, Silhouettes
-from workbench.ui.painting import Remark
 from workbench.ui.views.dots import cluster_marker, clusters_of, dimmed
 from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.moment import Moment

@@ -11,7 +11,7 @@ from workbench.ui.items.legend import Entries, named_styles
 from workbench.ui.items.markers import NOISE, styles_of
 from workbench.ui.views.dots import dimmed
 from workbench.workspace.moment import Moment, Sight
-from workbench.workspace.results import result_columns
+from workbench.workspace.result_rows import result_columns
 
 
 def results_of(sight: Sight) -> tuple[Column, ...]:

@@ -13,10 +13,11 @@ from workbench.core.trees.tree import Tree
 from workbench.core.trees.wording import answer, counted, leaves_in_order, rule
 from workbench.core.wording import Noun, number, percent
 from workbench.ui.controls import Button, column, row
+from workbench.ui.drawings import Remark
 from workbench.ui.items.markers import draw_marker
 from workbench.ui.items.tiles import Tiles
 from workbench.ui.items.tree_nodes import choose_node
-from workbench.ui.painting import LEFT, Remark, draw_text, draw_wrapped, pen
+from workbench.ui.painting import LEFT, draw_text, draw_wrapped, pen
 from workbench.ui.theme import LARGE, colour, theme
 from workbench.ui.views.dots import answer_looks
 from workbench.ui.views.view import View
@@ -126,4 +127,4 @@ class RulesView(View[RuleBook]):
                 (*rule(book.tree, leaf, book.problem, 10_000), book.support(leaf)) for leaf in book.leaves[:MOST_COPIED]
             )
             QGuiApplication.clipboard().setText("".join("{}, then {} ({})\n".format(*each) for each in parts))
-            self.workspace.remark = "Copied"
+            self.workspace.say("Copied")

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.core.charts import Graph, padded
 from workbench.core.metrics import Confusion
@@ -12,45 +11,22 @@ from workbench.core.offers.general import Predicting
 from workbench.core.problem import Feature, Problem
 from workbench.core.wording import percent
 from workbench.ui.controls import Choice, column, release_focus, row
+from workbench.ui.drawings import Remark
 from workbench.ui.items.confusion import Card, ConfusionMatrix
 from workbench.ui.items.markers import HOLLOW, UNASSIGNED
 from workbench.ui.items.residuals import ResidualPlot, Residuals
-from workbench.ui.items.score_heading import ScoreHeading, spell_figure
+from workbench.ui.items.score_heading import ScoreHeading
 from workbench.ui.items.sheet import Cell, Cells, Sheet
-from workbench.ui.painting import Remark
 from workbench.ui.theme import SERIES
 from workbench.ui.views.dots import dimmed
+from workbench.ui.views.score_line import scores_of
 from workbench.ui.views.view import View
+from workbench.workspace.lens import Lens
 from workbench.workspace.moment import Moment
-from workbench.workspace.scores import Score, score
+from workbench.workspace.scores import Score
 from workbench.workspace.workspace import Workspace
 
-COUNTS, FRACTIONS, BY_CLASS = DETAILS = "Counts", "Fractions of each class", "Precision and recall"
-
-
-def scores_of(moment: Moment) -> list[Score]:
-    def measure() -> list[Score]:
-        scores = score(moment.run, moment.offer(Predicting), moment.is_last)
-        for each in scores:  # worked out here, off the GUI thread
-            _ = each.figure, each.baseline, each.by_fold, each.confusion if each.classes else each.r2
-        return scores
-
-    return moment.of_step(("scores", moment.is_last), measure)
-
-
-class ScoreLine(QLabel):
-    """The scores in a few words, for the top of another view."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setObjectName("scores")
-        self.setProperty("role", "strong")
-        self.setContentsMargins(0, 0, 6, 0)
-
-    def show_scores(self, scores: list[Score]) -> None:
-        parts = (f"{each.name}{' MSE' * (not each.classes)} {spell_figure(each, each.figure)}" for each in scores)
-        self.setText("   ".join(parts))
+_, FRACTIONS, BY_CLASS = DETAILS = Lens.detail, "Fractions of each class", "Precision and recall"
 
 
 @dataclass(frozen=True, eq=False)

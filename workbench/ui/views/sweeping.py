@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.wording import number
 from workbench.ui.controls import Button, column, row
-from workbench.ui.painting import Remark
+from workbench.ui.drawings import Remark
 from workbench.ui.views.view import View
 from workbench.workspace.moment import Moment
 from workbench.workspace.run import Run

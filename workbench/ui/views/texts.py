@@ -26,8 +26,8 @@ def _text_of(problem: Problem, row: int) -> str:
 
 def _lit(problem: Problem, text: str, series: Mapping[str, int]) -> LitText:
     assert problem.corpus
-    pieces = zip(problem.corpus.pieces.cut(text), problem.corpus.pieces.spans(text), strict=False)
-    return LitText(text, [(*span, series[piece]) for piece, span in pieces if piece in series])
+    pieces = problem.corpus.pieces.located(text)
+    return LitText(text, [(start, end, series[piece]) for piece, start, end in pieces if piece in series])
 
 
 def _is_text(sight: Sight) -> bool:
@@ -148,9 +148,7 @@ class VerdictView(View[Verdict]):
     def derive(moment: Moment) -> Verdict:
         problem, typed = moment.problem, moment.lens.text
         assert problem.corpus
-        row = int(
-            problem.asked.rows[moment.offer(Reading).query] if moment.selected is None else moment.selected.argmax()
-        )
+        row = moment.row_in_question(moment.offer(Reading).query)
         truth = problem.data.column(problem.target or "").cell(row)
         text, title = (
             _text_of(problem, row),

@@ -20,12 +20,13 @@ from workbench.ui.items.scatter import Dots
 from workbench.ui.items.sheet import Cells, Sheet
 from workbench.ui.items.tree_diagram import TreeDiagram
 from workbench.ui.items.tree_nodes import Growth
-from workbench.ui.views.dots import ScatterView, answer_looks, class_dots, slice_note
+from workbench.ui.views.dots import answer_looks, class_dots, slice_note
 from workbench.ui.views.journey import follow
 from workbench.ui.views.learning_curve import learning_curve
 from workbench.ui.views.model import ERRORS
 from workbench.ui.views.rankings import merge_table, questioned, ranking
-from workbench.ui.views.scores import ScoreLine, scores_of
+from workbench.ui.views.scatter_view import ScatterView
+from workbench.ui.views.score_line import ScoreLine, scores_of
 from workbench.ui.views.view import side_by_side
 from workbench.workspace.moment import Moment
 from workbench.workspace.scores import Score
@@ -131,7 +132,7 @@ def first_tested(features: Array) -> tuple[int, ...]:
 
 
 def _first_panel(moment: Moment) -> str:
-    first, last = moment.run.steps[0], moment.run.steps[moment.known - 1]
+    first, last = moment.run.steps[0], moment.newest
     assert isinstance(first, Growing)
     assert isinstance(last, Growing)
     if moment.data.canvas:

@@ -20,7 +20,6 @@ from workbench.ui.views.sweeping import SweepingView
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.run import Run
 from workbench.workspace.score_sweep import ScoreSweep, is_geometric, numeric_ranges, spread_over
-from workbench.workspace.trouble import Trouble
 from workbench.workspace.workspace import Workspace
 
 
@@ -81,7 +80,7 @@ class TuningView(SweepingView[ScoreSweep]):
         try:
             return ScoreSweep(run.recipe, self._wanted[0], (values := self._values())[0], values[-1])
         except Refusal as refusal:
-            self.workspace.complain(Trouble("model", str(refusal)))
+            self.workspace.refuse("model", refusal)
             return None
 
     def _show_range(self, parameters: Parameters) -> None:

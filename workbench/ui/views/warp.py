@@ -22,7 +22,7 @@ from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import class_dots
 from workbench.ui.views.model import ModelView, Scene
 from workbench.ui.views.objective import progress_of
-from workbench.ui.views.scores import scores_of
+from workbench.ui.views.score_line import scores_of
 from workbench.workspace.moment import Moment
 
 MOST_RINGED, GRID_LINES = 60, 13
@@ -69,7 +69,7 @@ def _stretch(warp: Floats, x: Array) -> tuple[Floats, float]:
 
 def _room(moment: Moment, plane: Plane, x: Array) -> Plane:
     """One that holds the first and the last warp. Without chosen axes, it faces the last."""
-    last, sample = moment.run.steps[moment.known - 1], spread_sample(x, 2000) - moment.problem.train.x.mean(axis=0)
+    last, sample = moment.newest, spread_sample(x, 2000) - moment.problem.train.x.mean(axis=0)
     assert isinstance(last, Warping)
     warped = sample @ _stretch(last.warp, sample)[0]
     basis = plane.basis if plane.features else principal_axes(warped, 2)[0]

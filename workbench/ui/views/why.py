@@ -17,10 +17,10 @@ from workbench.core.trees.wording import conditions, counted, phrasing, spell_th
 from workbench.core.trees.working import Worked, by_chi_square, by_impurity, score
 from workbench.core.wording import capital
 from workbench.ui.controls import Choice, column, holder, release_focus, row
+from workbench.ui.drawings import Remark
 from workbench.ui.items.chart import Chart
 from workbench.ui.items.sheet import Cell, Cells, Sheet
 from workbench.ui.items.thresholds import BARS_SHARE, Scanned, ThresholdChart
-from workbench.ui.painting import Remark
 from workbench.ui.views.rankings import Questioned, merge_table, questioned, ranking, tally_table
 from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.lens import Probe

@@ -1,0 +1,91 @@
+"""Widgets that paint themselves."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QHelpEvent,
+    QPaintEngine,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy, QToolTip, QWidget
+
+from workbench.ui.controls import tooltip
+from workbench.ui.guard import Guarded
+from workbench.ui.painting import LEFT, draw_text
+from workbench.ui.theme import colour, theme
+
+
+def show_tip(widget: QWidget, event: QHelpEvent, text: str) -> None:
+    QToolTip.showText(event.globalPos(), tooltip(text), widget)
+
+
+def painter_of(widget: QWidget) -> QPainter:
+    painter = QPainter(widget)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if painter.paintEngine().type() == QPaintEngine.Type.Pdf:  # it does not keep to a widget's edges by itself
+        painter.setClipRect(widget.rect())
+    return painter
+
+
+class Drawing(Guarded, QWidget):
+    """A widget that paints itself, and may have a tooltip for each place."""
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def tip_at(self, place: QPointF) -> str:
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painter_of(self) as painter:
+            self.draw(painter)
+
+    def event(self, event: QEvent) -> bool:
+        return _shows_tip(self, event) or super().event(event)
+
+
+class Remark(Drawing):
+    """A quiet line of text that takes whatever width there is, and is whole in its tooltip."""
+
+    def __init__(self, align: Qt.AlignmentFlag = LEFT) -> None:
+        super().__init__()
+        self._text, self._align = "", align
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def text(self) -> str:
+        return self._text
+
+    def show_text(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def tip_at(self, place: QPointF) -> str:
+        return self._text
+
+    def draw(self, painter: QPainter) -> None:
+        draw_text(painter, QRectF(self.rect()), self._text, theme().muted, align=self._align)
+
+
+class ScrollingDrawing(Guarded, QAbstractScrollArea):
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def tip_at(self, place: QPointF) -> str:
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painter_of(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colour(theme().surface))
+            self.draw(painter)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        return _shows_tip(self, event) or super().viewportEvent(event)
+
+
+def _shows_tip(widget: Drawing | ScrollingDrawing, event: QEvent) -> bool:
+    if isinstance(event, QHelpEvent) and (tip := widget.tip_at(QPointF(event.pos()))):
+        show_tip(widget, event, tip)
+        return True
+    return False
