@@ -124,7 +124,7 @@ def explore():
         app.open(path)
         waits = []
         with Watch() as watch:
-            for title in ("Table", "Columns", "Matrix"):
+            for title in ("Table", "Columns", "Pairs"):
                 started = time.perf_counter()
                 app.show_view(title)
                 if title == "Table":

@@ -6,7 +6,15 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QComboBox, QSlider, QSpinBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QSlider,
+    QSpinBox,
+)
 from shiboken6 import isValid
 
 from tests.driver import wait
@@ -17,7 +25,7 @@ from workbench.workspace.moment import Moment
 Key = Qt.Key
 KEYS = (Key.Key_Space, Key.Key_Right, Key.Key_Left, Key.Key_Home, Key.Key_End, Key.Key_Escape, Key.Key_A, Key.Key_C,
         Key.Key_Delete, Key.Key_Plus, Key.Key_Minus, Key.Key_Up, Key.Key_Down, Key.Key_S, Key.Key_F,
-        Key.Key_Q, Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp, Key.Key_B, Key.Key_L)  # fmt: skip
+        Key.Key_Q, Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp, Key.Key_B, Key.Key_L, Key.Key_F6)  # fmt: skip
 OPEN_DIALOGS = (
     "Open a file",
     "Change how it is read",
@@ -102,6 +110,8 @@ def act_at_random(app, actions, seed, folder, avoided=()):
         )()
         wait(any_of([0.001, 0.001, 0.02, 0.05]))
         check_picture_is_not_stale(app)
+        for dialog in (each for each in QApplication.topLevelWidgets() if isinstance(each, QFileDialog)):
+            dialog.close()  # its buttons would reach real folders
 
 
 def check_picture_is_not_stale(app):

@@ -84,7 +84,7 @@ def test_bins_are_drawn_on_the_histogram_and_bars_select_their_rows(app):
 
 
 def test_a_selection_in_the_matrix_lights_the_same_rows_everywhere(app):
-    app.show_view("Matrix")
+    app.show_view("Pairs")
     plot = app.view.plot
     assert [scale.column.name for scale in plot.matrix.scales][:2] == ["bill_length_mm", "flipper_length_mm"]
     box = plot.box(0, 1)

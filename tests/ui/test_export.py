@@ -56,7 +56,7 @@ def open_awkward_names(app):
         ("Decision tree (CART)", "Tree"),
         ("Nearest neighbours", "Neighbours"),
         ("Nearest neighbours", "Table"),
-        ("Nearest neighbours", "Matrix"),
+        ("Nearest neighbours", "Pairs"),
         ("Nearest neighbours", "Scores"),
         ("Least squares", "Fit"),
     ],

@@ -22,7 +22,7 @@ _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 SPREADSHEET_EPOCH = -25_569  # 30 December 1899, in days since 1970
 _ID_NAME = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|identifier|uid)|id[\W_].*|index|idx|key|#|row[\W_]?(?:id|no|names?|number)?"
-    r"|n[or]\.?|unnamed: \d+)|.*[a-z](?:Id|ID)"
+    r"|(?:.*[\W_])?n[or]\.?|.*[\W_](?:number|#)|unnamed: \d+)|.*[a-z](?:Id|ID)"
 )
 _DATE_NAME = re.compile(r"(?i:(?:^|[\W_])(?:date|datum|fecha)(?:$|[\W_])|^day$)|[a-z]Date$")
 

@@ -15,6 +15,8 @@ from workbench.data.findings import Findings
 from workbench.data.numbers import ERROR_CELL, LABEL_GAPS
 
 FEWEST_WORDS_IN_SENTENCES = 5
+MOST_SURE_CATEGORIES = 15
+_NAMES = re.compile(r"(?i)(?:name|e-?mail|\bid|_id)\W*$")
 # A strand of DNA, or a sentence in a script without spaces. Identifiers hold digits or punctuation, or are shorter.
 _UNSPACED = re.compile(r"[A-Za-z]{15,}|[^\x00-\x7f]{10,}")
 
@@ -40,7 +42,10 @@ def read_labels(name: str, cells: TextCells, kind: Kind | None, findings: Findin
     sample = [cells.texts[at] for at in spread_sample(given, 200)] or [""]
     words, unspaced = np.mean([(len(text.split()), bool(_UNSPACED.fullmatch(text))) for text in sample], axis=0)
     sentences = bool((words >= FEWEST_WORDS_IN_SENTENCES or unspaced > 0.5) and 2 * len(given) > rows)
-    if kind is Kind.CATEGORICAL or not (kind is Kind.TEXT or sentences or len(given) == rows > 2):
+    # Two people may share a name, and a row may be typed twice.
+    share = 0.5 if _NAMES.search(name) else 0.9
+    names_rows = len(given) == rows > 2 or len(given) > max(MOST_SURE_CATEGORIES, share * rows)
+    if kind is Kind.CATEGORICAL or not (kind is Kind.TEXT or sentences or names_rows):
         return _categories(name, cells, given, findings)
     codes = np.where(is_gap, -1, np.cumsum(~is_gap) - 1).astype(np.int32)
     levels = [cells.texts[at] for at in given.tolist()] if is_gap.any() else cells.texts

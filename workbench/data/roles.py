@@ -31,16 +31,15 @@ def default_target(data: Dataset, task: Task) -> str | None:
         return _likeliest_amount(data)
     if data.starting_target or task is Task.CLUSTER or data.images is not None or data.is_distances:
         return data.starting_target
-    first, last = data.columns[0], data.columns[-1]
-    columns = [last, first, *data.columns[-2:0:-1]]
+    columns, filled = _ends_first(data.columns), _ends_first(list(filter(_is_well_filled, data.columns)))
     plain_y = "y" * all(column.name != "x" for column in columns)  # beside an x, it is a coordinate
     likeliest_first = chain(
         (column for column in columns if column.name == data.likely_target),
         (column for column in columns if _TARGET_NAME.fullmatch(column.name) or column.name == plain_y),
-        [last] * _holds_at_most(2, last),  # 0s and 1s come before labels elsewhere; years do not
-        (column for column in columns if column.kind is Kind.CATEGORICAL),
-        [last],
-        (column for column in columns if _holds_at_most(5, column)),
+        (last for last in filled[:1] if _holds_at_most(2, last)),  # 0s and 1s come before labels; years do not
+        (column for column in filled if column.kind is Kind.CATEGORICAL),
+        filled[:1],
+        (column for column in filled if _holds_at_most(5, column)),
     )
     amounts = _numbers(data)
     named = [column for column in amounts if _TARGET_NAME.fullmatch(column.name) or column.name == data.likely_target]
@@ -48,6 +47,19 @@ def default_target(data: Dataset, task: Task) -> str | None:
         return named[-1].name
     fallback = amounts[-1].name if task is Task.PREDICT and amounts and len(data.columns) > 1 else None
     return next((column.name for column in likeliest_first if column.holds_classes), fallback)
+
+
+def _ends_first(columns: Sequence[Column]) -> list[Column]:
+    return [*columns[-1:], *columns[:1], *columns[-2:0:-1]]
+
+
+def _is_well_filled(column: Column) -> bool:
+    """Unlike a column for remarks, which few rows have."""
+    return 2 * column.missing <= len(column.values) and not _is_one_label(column)
+
+
+def _is_one_label(column: Column) -> bool:
+    return column.coded and len(column.levels) == 1
 
 
 def _numbers(data: Dataset) -> list[Column]:
@@ -74,6 +86,6 @@ def default_features(data: Dataset, task: Task, target: str | None) -> tuple[str
     if own := tuple(name for name in data.starting_features if name != target):
         return own
     others = [column for column in data.columns if column.name != target and column.missing < data.rows]
-    usable = [column for column in others if not column.identifier] or others[-1:]
+    usable = [column for column in others if not column.identifier and not _is_one_label(column)] or others[-1:]
     numeric = [column for column in usable if column.kind is Kind.NUMERIC]
     return tuple(column.name for column in (numeric if numeric and task is Task.CLUSTER else usable))

@@ -50,6 +50,7 @@ class Shell(Protocol):
     def present(self) -> None: ...
     def toggle_dark(self) -> None: ...
     def toggle_side_panes(self) -> None: ...
+    def next_pane(self) -> None: ...
     def show_lessons(self) -> None: ...
     def edit_slide(self, is_new: bool) -> None: ...
     def show_help(self, topic: HelpTopic) -> None: ...
@@ -174,6 +175,9 @@ def _play(shell: Shell) -> list[Action]:
 def _view(shell: Shell) -> list[Action]:
     view, of_view = partial(Action, "&View"), partial(_of_view, shell, "&View")
 
+    def is_seen() -> bool:
+        return not shell.presenter.covers_window
+
     def tab(at: int) -> Action:
         def choose() -> None:
             shell.front().tabs.setCurrentIndex(at)
@@ -187,7 +191,8 @@ def _view(shell: Shell) -> list[Action]:
         of_view("Fit to &view", "Ctrl+0", "fit"),
         of_view("&Fold or unfold the chosen node", "F", "fold"),
         of_view("Sort the ta&ble by the current column", "S", "sort"),
-        view("Show or hide the side &panes", "Ctrl+B", shell.toggle_side_panes, starts_group=True),
+        view("&Go to the next pane", "F6", shell.next_pane, is_seen, starts_group=True),
+        view("Show or hide the side &panes", "Ctrl+B", shell.toggle_side_panes, is_seen),
         view("&Dark theme", "Ctrl+D", shell.toggle_dark, checked=lambda: theme().is_dark),
     ]
 

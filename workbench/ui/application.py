@@ -24,6 +24,7 @@ from workbench.ui.window import NAME, Window
 
 PROGRAM = "stepwise-workbench"
 COLLECT_MILLISECONDS = 500
+ROUNDS_TO_A_FULL_PASS = 8
 
 
 @contextmanager
@@ -35,27 +36,34 @@ def fit_for_threads() -> Iterator[None]:
     # A collection that began in a worker would destroy Qt objects there, which crashes.
     gc.disable()
     gc.freeze()
-    collector = QTimer(interval=COLLECT_MILLISECONDS)
-    collector.timeout.connect(_collect)
-    collector.start()
+    clock, collector = QTimer(interval=COLLECT_MILLISECONDS), Collector()
+    clock.timeout.connect(collector.collect)
+    clock.start()
     try:
         yield
     finally:
-        collector.stop()
+        clock.stop()
         gc.unfreeze()
         gc.enable()
         sys.setswitchinterval(interval)
 
 
-def _collect() -> None:
-    """What survives is frozen, so a pause never grows with the modules and steps already in memory.
+class Collector:
+    """Frees cycles, which closed views and finished exports leave, in pauses too short to notice."""
 
-    Frozen objects are still freed when their last reference goes, and runs and pictures form no cycles.
-    """
-    if gc.get_count()[0] > 2000:
-        if gc.get_count()[0] < 100_000:
-            gc.collect()
-        gc.freeze()
+    def __init__(self) -> None:
+        self._modules, self._rounds = len(sys.modules), 0
+
+    def collect(self) -> None:
+        if (made := gc.get_count()[0]) < 2000:
+            return
+        self._rounds += 1
+        if made > 100_000 or len(sys.modules) > self._modules + 20:
+            # A library or a long run's steps, which would slow every later pass. Steps form no cycles.
+            gc.freeze()
+            self._modules = len(sys.modules)
+        else:
+            gc.collect(1 if self._rounds % ROUNDS_TO_A_FULL_PASS else 2)
 
 
 class Application(Guarded, QApplication):

@@ -105,7 +105,12 @@ def release_focus(widget: QWidget) -> None:
     """Before hiding it. Qt would pass the focus to some control, which would then take Space from the player."""
     focused = widget.window().focusWidget()
     if focused and (focused is widget or widget.isAncestorOf(focused)):
-        focused.clearFocus()
+        leave(focused)
+
+
+def leave(control: QWidget) -> None:
+    """With the focus nowhere, Qt would give it to the first control when a dialog closes."""
+    control.window().setFocus()
 
 
 def show(widget: QWidget, is_shown: bool) -> None:
@@ -120,6 +125,10 @@ def clear(layout: QLayout) -> None:
             release_focus(widget)
             widget.hide()
             widget.deleteLater()
+
+
+def _is_letter(event: QKeyEvent) -> bool:
+    return event.text().isalpha() and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
 
 
 class Button(Guarded, QPushButton):
@@ -194,6 +203,12 @@ class Choice(Guarded, QComboBox):
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """While the list is closed, a letter is for the window: it must not choose an entry unseen."""
+        is_paging = event.key() in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End)
+        is_stepping = event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+        event.ignore() if _is_letter(event) or is_paging or is_stepping else super().keyPressEvent(event)
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(480, self.view().sizeHintForColumn(0) + 24))
         super().showPopup()
@@ -219,13 +234,13 @@ class WholeNumber(Guarded, QSpinBox):
                 self.setValue(value)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
+        if event.key() == Qt.Key.Key_Space or _is_letter(event):
             self.interpretText()
             event.ignore()
             return
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.clearFocus()
+            leave(self)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

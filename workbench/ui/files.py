@@ -11,12 +11,13 @@ from platformdirs import user_documents_path
 from pydantic import TypeAdapter, ValidationError
 from PySide6.QtCore import QMimeData, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Pasted, Source
 from workbench.desk.desk import Desk, is_workspace
 from workbench.ui.reading_dialog import ReadingDialog
+from workbench.ui.theme import LIGHT
 from workbench.workspace.trouble import Trouble
 
 MOST_RECENT = 8
@@ -66,6 +67,10 @@ class Files:
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setNameFilters([f"Data and workspaces ({PATTERNS})", "All files (*)"])
+        dialog.setViewMode(QFileDialog.ViewMode.List)
+        dialog.resize(820, 500)
+        for button in dialog.findChildren(QToolButton):  # only where Qt draws the dialog; its arrows are always black
+            button.setStyleSheet(f"background: {LIGHT.control}")
         dialog.fileSelected.connect(lambda name: chosen(Path(name)))
         return dialog
 

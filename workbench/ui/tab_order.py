@@ -8,8 +8,12 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
 
 
 def follow_layout(root: QWidget) -> None:
-    for first, second in pairwise(_stops(root)):
+    for first, second in pairwise([root, *_stops(root)]):
         QWidget.setTabOrder(first, second)
+
+
+def enter(pane: QWidget) -> None:
+    next(_stops(pane), pane).setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:

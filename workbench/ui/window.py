@@ -24,7 +24,7 @@ from workbench.ui.menus import Menus
 from workbench.ui.panes.data_pane import DataPane
 from workbench.ui.panes.model_pane import ModelPane
 from workbench.ui.panes.stage import Stage
-from workbench.ui.tab_order import follow_layout
+from workbench.ui.tab_order import enter, follow_layout
 from workbench.ui.teaching.gallery import Gallery
 from workbench.ui.teaching.presenter import Presenter
 from workbench.ui.teaching.slide_bar import SlideBar
@@ -164,6 +164,14 @@ class Window(Guarded, QMainWindow):
         self.data.setVisible(show)
         self.model.setVisible(show)
 
+    def next_pane(self) -> None:
+        """The method's settings, the data, and back to the picture."""
+        focused = self.focusWidget()
+        if self.model.isHidden() or (focused and self.data.isAncestorOf(focused)):
+            self.stage.setFocus()
+        else:
+            enter(self.data if focused and self.model.isAncestorOf(focused) else self.model)
+
     def show_help(self, topic: HelpTopic) -> None:
         from workbench.ui.help import pages
 
@@ -183,8 +191,9 @@ class Window(Guarded, QMainWindow):
         event.setAccepted(self._take_key(event))
 
     def _take_key(self, event: QKeyEvent) -> bool:
-        projector = self.presenter.projector
-        return bool(projector and projector.wakes_to(event)) or self.menus.take_key(event)
+        if self.presenter.projector and self.presenter.projector.wakes_to(event):
+            return True
+        return self.front().live.picture.options.take_letter(event.text()) or self.menus.take_key(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_file(event.mimeData()):

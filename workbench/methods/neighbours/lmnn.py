@@ -179,7 +179,7 @@ class Finished(LmnnStep):
 LMNN = Method(
     id="lmnn",
     name="Large-margin neighbours",
-    summary="Learns a warp of the space in which neighbours share their class. Try the narrow lanes.",
+    summary="Learns a warp of the space in which neighbours share their class. Try Generated: Narrow lanes.",
     task=Task.CLASSIFY,
     takes=Takes.DISTANCES,
     defaults=Lmnn(),

@@ -98,7 +98,9 @@ class Finished(TreeStep):
     def explain(self) -> Explanation:
         grown, left = self.setup.log.after(self.setup.splits).leaves, self.tree.leaves
         sentence = f"Pruning took the tree from {grown:,} to {LEAVES.count(left)}"
-        sentence = sentence if left < grown else f"Pruning found nothing to cut among the {LEAVES.count(left)}"
+        sentence = (
+            sentence if left < grown else f"Pruning found nothing to cut: the tree keeps its {LEAVES.count(left)}"
+        )
         held = f" The training rows include the {self.setup.held_back:,} for validation." * bool(self.setup.held_back)
         at = f", at α = {number(self.setup.bound, 3)}" * (self.setup.pruning == "cost-complexity")
         return Explanation(f"{sentence}{at}.{held}", self._training_score())

@@ -8,6 +8,7 @@ from queue import Empty, Queue
 
 import numpy as np
 from PySide6.QtCore import Qt
+from shiboken6 import isValid
 
 from workbench.core.errors import Refusal
 from workbench.core.progress import Progress, right_of_way
@@ -86,7 +87,7 @@ class Filming:
         self._stage.tick(10)  # long enough for any motion to end
         # One more tick lets Qt lay the picture out, and a view begin what it needs.
         self._calm_ticks = (self._calm_ticks + 1) * (self._stage.is_finished and step in (None, player.index))
-        if self._calm_ticks > 1 and self._seen:
+        if self._calm_ticks > 1 and self._seen and isValid(self._seen):  # a projector may have closed
             self._stage.frame_like(self._seen)
             self._seen = None
         elif self._calm_ticks > 1 and self._frames.qsize() < MOST_WAITING:

@@ -49,7 +49,8 @@ def _dialog(parent: QWidget, title: str, content: QLayout) -> QDialog:
 
 
 def manual_page(parent: QWidget, method: Method | None) -> QDialog:
-    dialog = _dialog(parent, "Help", column(manual := Manual()))
+    in_brief = [label(method.name, "strong"), label(method.summary, wrap=True)] if method else []
+    dialog = _dialog(parent, "Help", column(*in_brief, manual := Manual()))
     manual.show_page(*("methods.md", section_about(method)) if method else (PAGES[0],))
     dialog.resize(READING_SIZE)
     return dialog

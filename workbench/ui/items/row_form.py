@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from workbench.core.dataset import Column
-from workbench.ui.controls import clear, column, described, form, holder, label
+from workbench.ui.controls import clear, column, described, form, holder, label, leave
 
 MOST_LEVELS_LISTED = 200
 
@@ -63,7 +63,7 @@ class RowForm(QScrollArea):
             choice.activated.connect(self._read)
         box.setPlaceholderText("missing")
         box.editingFinished.connect(self._read)
-        box.returnPressed.connect(control.clearFocus)
+        box.returnPressed.connect(lambda: leave(control))
         control.setMinimumWidth(60)
         return described(control, shown.name, "Type any value, or leave it empty for a gap")
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from workbench.ui.controls import described
+from workbench.ui.controls import described, leave
 from workbench.ui.guard import Guarded
 from workbench.ui.painting import blend
 from workbench.ui.theme import LARGE, SERIES, font, theme
@@ -56,6 +56,6 @@ class TextBox(Guarded, QPlainTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.clearFocus()
+            leave(self)
         else:
             super().keyPressEvent(event)

@@ -179,10 +179,10 @@ class TreeDiagram(Drawing):
         text = growth.words.branch(asked, branch).replace(" to ", "–" if growth.words.feature(asked).edges else " to ")
         painter.setOpacity(growth.opacity(node))
         if not growth.words.is_yes_or_no(asked):
-            box = QRectF(
-                0, 0, min(text_width(text, size) + 6, growth.layout.rooms[node] * self.camera.leaf - 1), size + 3
-            )
-            box.moveCenter(QPointF(x, y - size / 2 - 4))
+            room = growth.layout.rooms[node] * self.camera.leaf
+            box = QRectF(0, 0, min(text_width(text, size) + 6, room - 1), size + 3)
+            is_raised = branch % 2 and box.width() > room - 8  # or it would run into its neighbours
+            box.moveCenter(QPointF(x, y - size / 2 - 4 - bool(is_raised) * size))
             painter.fillRect(box, colour(theme().surface, 0.92))
             draw_text(painter, box, text, theme().text, size)
         elif abs(x - x1) >= 14 and (self.camera.leaf >= 56 or node < 7):

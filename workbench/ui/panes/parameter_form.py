@@ -18,6 +18,7 @@ from workbench.ui.controls import (
     form,
     holder,
     label,
+    leave,
     row,
 )
 
@@ -112,5 +113,5 @@ def _amount(name: str, setting: Setting, change: Callable[[Any], None]) -> Contr
             box.setText("" if (value := getattr(parameters, name)) is None else f"{value:g}")
 
     box.editingFinished.connect(typed)
-    box.returnPressed.connect(box.clearFocus)
+    box.returnPressed.connect(lambda: leave(box))
     return Control((box,), show)

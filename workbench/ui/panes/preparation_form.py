@@ -117,7 +117,7 @@ class PreparationForm(QWidget):
         classes = run.problem.classes[:50] if run and recipe.method.task is not Task.CLUSTER else ()
         thinned, share = preparation.thinning or (None, 1)
         names = [(name, f"{share:.0%} {name}" if name == thinned else name) for name in classes]
-        self._thinned.offer([(None, "No class"), *names], thinned)
+        self._thinned.offer([(None, "Keep all rows"), *names], thinned)
         if thinned is not None and self._share.isHidden():
             self.revealed.emit(self._share)
         self._share.show_value(round(100 * share), 1, 100)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
 from workbench.ui.controls import Button, clear, column, holder, label, release_focus, row
+from workbench.ui.guard import Guarded
 from workbench.workspace.trouble import Pane, Trouble
 from workbench.workspace.workspace import Workspace
 
@@ -51,7 +53,7 @@ class Notice(QFrame):
         return trouble is not None
 
 
-class SidePane(QScrollArea):
+class SidePane(Guarded, QScrollArea):
     def __init__(self, workspace: Workspace, pane: Pane, adjust_reading: AdjustReading | None = None) -> None:
         super().__init__()
         self.workspace, self.notice = workspace, Notice(workspace, pane, adjust_reading)
@@ -68,6 +70,9 @@ class SidePane(QScrollArea):
         content.setObjectName("side")
         content.setMinimumWidth(1)
         self.setWidget(content)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()  # keys that a control does not want are for the player, not for scrolling
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -17,7 +17,7 @@ GAP, HEIGHT = 10, 34
 class Options(Drawing):
     def __init__(self, chosen: Callable[[int], None]) -> None:
         super().__init__()
-        described(self, "Options", "Click your guess, or use Up and Down. The next step answers")
+        described(self, "Options", "Click your guess, or type its letter. The next step answers")
         self._chosen = chosen
         self.question: Question | None = None
 
@@ -31,6 +31,13 @@ class Options(Drawing):
         if question := self.question:
             at = question.guess + by if isinstance(question.guess, int) else min(by, 0)
             self._chosen(at % len(question.options))
+
+    def take_letter(self, typed: str) -> bool:
+        is_open = self.question is not None and not self.question.is_revealed
+        letters = [text[0] for text in self._texts] * is_open
+        if is_option := typed.upper() in letters:
+            self._chosen(letters.index(typed.upper()))
+        return is_option
 
     @property
     def _texts(self) -> list[str]:

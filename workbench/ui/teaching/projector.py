@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsVie
 from workbench.desk.desk import Desk
 from workbench.ui.guard import Guarded
 from workbench.ui.panes.stage import Stage, Venue
+from workbench.ui.tab_order import follow_layout
 from workbench.ui.theme import style_sheet, theme
 
 SLIDE_WIDTH, SLIDE_HEIGHT = 960, 540  # what a display of any size shows, in the window's pixels
@@ -100,6 +101,11 @@ class Projector(Guarded, QGraphicsView):
         if self.has_spotlight:
             self.viewport().update()
         super().mouseMoveEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            follow_layout(self.stage)
+        return super().event(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         return (event.type() == QEvent.Type.ToolTip and self.is_blank) or super().viewportEvent(event)

@@ -82,9 +82,9 @@ class SlideHeading(QWidget):
             self._make_controls(slide)
         if self._has_controls:
             player = self._workspace.player
-            step = f"step {player.index + 1:,} of {player.count:,}   " * slide.moves
+            step = f"step {player.index + 1:,} of {player.count:,} · " * slide.moves
             step = "working…   " if self._workspace.out_of_date and self._workspace.progress else step
-            self.place.setText(f"{step}{deck.at + 1} / {len(deck.slides)}")
+            self.place.setText(f"{step}slide {deck.at + 1} / {len(deck.slides)}")
         if (caption := deck.caption()) != self.caption.text:
             self.caption.show_text(caption)
         if recipe is not self._shown:

@@ -138,7 +138,7 @@ class MatrixPlot(Drawing):
 
 
 class MatrixView(View[Matrix]):
-    title, icon = "Matrix", "matrix"
+    title, icon = "Pairs", "matrix"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

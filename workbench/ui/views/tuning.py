@@ -14,7 +14,7 @@ from workbench.core.offers.general import Predicting
 from workbench.core.parameters import Parameters
 from workbench.core.problem import Feature
 from workbench.core.wording import brief, percent
-from workbench.ui.controls import Choice, column, described, label
+from workbench.ui.controls import Choice, column, described, label, leave
 from workbench.ui.items.chart import Chart
 from workbench.ui.views.sweeping import SweepingView
 from workbench.workspace.moment import Moment, Sight
@@ -36,7 +36,7 @@ class TuningView(SweepingView[ScoreSweep]):
             box.setFixedWidth(66)
             box.editingFinished.connect(partial(self._type_range, box))
             box.setProperty("role", "tool")
-            box.returnPressed.connect(box.clearFocus)
+            box.returnPressed.connect(lambda box=box: leave(box))
         self.chart = Chart(
             "Scores by value", "Click to use a value. The band is the deviation of the folds", self._adopt
         )

@@ -1,0 +1,78 @@
+"""A class list as a student would bring it, and a lecturer with only a keyboard."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.driver import wait_until
+from workbench.desk.lessons import LESSONS
+
+Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def class_list(tmp_path):
+    random, lines = np.random.default_rng(0), ["Name,Student no.,Hours,Programme,Passed?,Notes"]
+    for at, hours in enumerate(random.uniform(0, 20, 90)):
+        name = f"{chr(65 + random.integers(9))}. {chr(65 + random.integers(12))}son"
+        passed = "yes" if hours > 9 else "no"
+        lines.append(f"{name},{20240 + at},{hours:.1f},{['Maths', 'Art'][at % 2]},{passed},{'resit' * (at % 15 == 0)}")
+    (path := tmp_path / "class.csv").write_text("\n".join(lines))
+    return path
+
+
+def test_names_numbers_and_remarks_are_neither_features_nor_the_target(app, class_list):
+    app.open(class_list)
+    assert app.workspace.recipe.preparation.features == ("Hours",)
+    app.choose("Method", "Decision tree (CART)")
+    preparation = app.workspace.recipe.preparation
+    assert (preparation.features, preparation.target) == (("Hours", "Programme"), "Passed?")
+
+
+def test_a_letter_answers_a_question_and_does_nothing_else(app):
+    app.present()
+    app.press(Key.Key_Home)
+    app.press(Key.Key_Q)
+    for at, key in enumerate([Key.Key_A, Key.Key_B]):
+        app.press(key)
+        assert app.workspace.lens.quiz.guess == at
+    assert not app.workspace.recipe.edits
+    assert not app.projector.is_blank
+
+
+def test_a_closed_list_leaves_letters_and_steps_to_the_window(app):
+    app.press(Key.Key_Home)
+    app.press(Key.Key_F6)
+    assert QApplication.focusWidget() is app.control("Method")
+    app.press(Key.Key_F6)
+    assert app.window.data.isAncestorOf(QApplication.focusWidget())
+    app.control("Data").setFocus()
+    recipe = app.workspace.recipe
+    for key in (Key.Key_I, Key.Key_Right):
+        app.press(key)
+    assert (app.workspace.recipe, app.player.index) == (recipe, 1)
+    app.press(Key.Key_F6)
+    assert QApplication.focusWidget() is app.stage
+
+
+def test_the_panes_cannot_be_hidden_unseen(app):
+    app.present()
+    app.press(Key.Key_B, CONTROL)
+    assert not app.window.data.isHidden()
+
+
+def test_an_export_outlives_the_projector_it_began_on(app, tmp_path):
+    app.present()
+    app.window.exporter.film(False, path := tmp_path / "a.png")
+    app.press(Key.Key_Escape)
+    wait_until(path.exists, 10)
+    assert path.read_bytes().startswith(b"\x89PNG")
+
+
+def test_tab_reaches_a_slides_control_first(app):
+    app.open_lesson(list(LESSONS.values())[2], 2)
+    app.present()
+    for key in (Key.Key_Tab, Key.Key_Up):
+        app.press(key)
+    assert app.workspace.recipe.parameters.k == 4
