@@ -134,7 +134,7 @@ def test_many_strings_need_no_kernel_matrix():
 def test_words_keep_their_marks_however_they_are_encoded():
     text = "किताब Re\u0301sume\u0301 résumé"
     assert Pieces("words").cut(text) == ["किताब", "résumé", "résumé"]
-    assert [text[slice(*span)] for span in Pieces("words").spans(text)] == text.split()
+    assert [text[start:end] for _, start, end in Pieces("words").located(text)] == text.split()
 
 
 @pytest.mark.parametrize(
