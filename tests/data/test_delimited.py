@@ -276,7 +276,7 @@ def test_any_table_written_by_the_csv_module_reads_back(parse, seed):
         lambda: [repr(value).removesuffix(".0") for value in (random.normal(size=rows) * 100).round(2).tolist()],
         lambda: [str(value) for value in random.integers(-50, 5000, size=rows)],
         lambda: random.choice(random.choice(words, 2), size=rows).tolist(),
-        lambda: [str(np.datetime64("2020-01-01") + day) for day in random.integers(2000, size=rows)],
+        lambda: [str(np.datetime64(18_262 + int(day), "D")) for day in random.integers(2000, size=rows)],
     )
     table = {
         f"name {at}": makers[kind]() for at, kind in enumerate([0, *random.integers(4, size=random.integers(1, 5))])

@@ -51,9 +51,9 @@ def act_at_random(app, actions, seed, folder, avoided=()):
         return QPointF(random.uniform(0, widget.width()), random.uniform(0, widget.height()))
 
     def choose():
-        if not (choice := control(QComboBox)):
+        if not (choice := control(QComboBox)) or not choice.count():
             return
-        at = int(random.integers(max(1, choice.count())))
+        at = int(random.integers(choice.count()))
         if choice.model().flags(choice.model().index(at, 0)) and choice.itemText(at) not in (*OPEN_DIALOGS, *avoided):
             choice.setCurrentIndex(at)
             choice.activated.emit(at)

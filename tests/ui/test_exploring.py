@@ -125,3 +125,11 @@ def test_data_that_no_method_fits_can_still_be_explored(app, tmp_path):
     assert "none of the methods fits" in app.window.model.notice.message.text()
     app.show_view("Columns")
     assert app.view.cards.shown.by_place[0].counts.sum() == 1000
+
+
+def test_a_selection_is_never_shown_on_other_data(app):
+    app.workspace.select(np.ones(PENGUINS.rows, bool))
+    selected_penguins = app.workspace.lens
+    app.choose("Data", "Iris")
+    app.workspace.lens = selected_penguins  # as a pinned run that lags behind would share it
+    assert app.workspace.sight().selected is None

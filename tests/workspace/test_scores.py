@@ -14,7 +14,7 @@ def test_precision_and_recall_equal_scikit_learn_and_are_undefined_where_they_ar
     random = np.random.default_rng(0)
     truth, predicted = random.choice([0, 1, 2], 200), random.choice([0, 1, 3], 200)
     confusion = Confusion.of(truth, predicted, 4)
-    precision, recall, f1, _ = precision_recall_fscore_support(truth, predicted, zero_division=np.nan)
+    precision, recall, f1, _ = precision_recall_fscore_support(truth, predicted, average=None, zero_division=np.nan)
     np.testing.assert_allclose([confusion.precision, confusion.recall], [precision, recall])
     np.testing.assert_allclose(confusion.f1, [*f1[:2], np.nan, np.nan])
 

@@ -1,6 +1,6 @@
 """Settings that only read a result, and so re-run nothing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -80,3 +80,7 @@ class Looking:
 @dataclass(frozen=True)
 class Lens(Looking):
     selection: Selection | None = None
+
+    def on(self, rows: int) -> "Lens":
+        """While runs catch up with a change of data, one may be shown with a selection from another's."""
+        return replace(self, selection=None) if self.selection and len(self.selection.rows) != rows else self

@@ -45,11 +45,12 @@ class Runner:
         if not self.recipe or (not self.run and self.is_computing):
             return None
         if not self.run or not self._readings:
-            return Sight(self.recipe.data, self.recipe.preparation, lens, self._cache)
+            return Sight(self.recipe.data, self.recipe.preparation, lens.on(self.recipe.data.rows), self._cache)
         run, complete, known = self.run, self.run.complete, len(self.run.steps)
         index = min(self.player.index + ahead, known - 1)
         is_other_data = self.recipe.data.original is not run.recipe.data.original
         lens = self._lens = self._lens if is_other_data or (self._is_leaving and self.out_of_date) else lens
+        lens = lens.on(run.recipe.data.rows)
         return Moment(
             run.recipe.data, run.recipe.preparation, lens, self._cache, run, index, known, complete, self._readings
         )
