@@ -25,7 +25,8 @@ from workbench.workspace.moment import Moment
 Key = Qt.Key
 KEYS = (Key.Key_Space, Key.Key_Right, Key.Key_Left, Key.Key_Home, Key.Key_End, Key.Key_Escape, Key.Key_A, Key.Key_C,
         Key.Key_Delete, Key.Key_Plus, Key.Key_Minus, Key.Key_Up, Key.Key_Down, Key.Key_S, Key.Key_F,
-        Key.Key_Q, Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp, Key.Key_B, Key.Key_L, Key.Key_F6)  # fmt: skip
+        Key.Key_Q, Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp, Key.Key_B, Key.Key_L, Key.Key_F6,
+        Key.Key_Tab)  # fmt: skip
 OPEN_DIALOGS = (
     "Open a file",
     "Change how it is read",

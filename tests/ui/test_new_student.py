@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSpacerItem, QWidgetItem
+from shiboken6 import Shiboken
 
 from tests.driver import wait_until
 from workbench.desk.lessons import LESSONS
@@ -76,3 +77,21 @@ def test_tab_reaches_a_slides_control_first(app):
     for key in (Key.Key_Tab, Key.Key_Up):
         app.press(key)
     assert app.workspace.recipe.parameters.k == 4
+
+
+def test_python_keeps_no_item_of_a_layout(app):
+    """One that Qt has deleted crashes the program when something else is made at its address."""
+    for key in (Key.Key_F6, Key.Key_Tab, Key.Key_Tab):
+        app.press(key)
+    app.choose("Method", "Decision tree (CART)")
+    for width in (900, 1280):
+        app.window.resize(width, 720)
+        app.settle()
+    assert not [each for each in Shiboken.getAllValidWrappers() if isinstance(each, QWidgetItem | QSpacerItem)]
+
+
+def test_a_row_of_dashes_under_the_header_is_not_a_student(app, class_list):
+    header, _, body = class_list.read_text().partition("\n")
+    class_list.write_text(f"{header}\n,,-,,,\n{body}")
+    app.open(class_list)
+    assert app.workspace.recipe.data.rows == 90

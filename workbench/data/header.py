@@ -94,6 +94,8 @@ def _mostly_amounts(cells: tuple[str, ...]) -> bool:
 
 
 def _is_units_row(row: Row, amounts: list[int]) -> bool:
+    if set(row) <= {"", "-", "–"}:  # a dash for each column without a unit
+        return True
     over_amounts = [row[at] for at in amounts if row[at]]
     if any(map(_is_amount, over_amounts)) or not any(map(_is_word, over_amounts)):
         return False

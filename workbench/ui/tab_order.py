@@ -1,10 +1,11 @@
 """Tab follows the layout. Qt's own order is that of creation, which views and forms made on demand upset."""
 
 from collections.abc import Iterator
+from functools import cmp_to_key
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 
 def follow_layout(root: QWidget) -> None:
@@ -16,16 +17,16 @@ def enter(pane: QWidget) -> None:
     next(_stops(pane), pane).setFocus(Qt.FocusReason.TabFocusReason)
 
 
-def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    if isinstance(part, QLayout):
-        for item in map(part.itemAt, range(part.count())):
-            yield from _stops(item.widget() or item.layout()) if item else ()
-    elif part is None or part.isHidden():
-        return
-    elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+def _stops(part: QWidget) -> Iterator[QWidget]:
+    """By place, not by asking the layout: PySide keeps a layout's items after Qt has deleted them, and then crashes."""
+    if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield part
-    elif isinstance(part, QSplitter):
-        for at in range(part.count()):
-            yield from _stops(part.widget(at))
-    else:
-        yield from _stops(part.widget() if isinstance(part, QScrollArea) else part.layout())
+        return
+    children = part.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    for child in sorted((c for c in children if not c.isHidden() and not c.isWindow()), key=cmp_to_key(_reading_order)):
+        yield from _stops(child)
+
+
+def _reading_order(first: QWidget, second: QWidget) -> int:
+    a, b = first.geometry(), second.geometry()
+    return a.left() - b.left() if a.top() <= b.bottom() and b.top() <= a.bottom() else a.top() - b.top()

@@ -102,7 +102,9 @@ def draw_in_front(painter: QPainter, frame: Frame, placed: Placed, pose: Pose, c
     if marks.bells and len(places) <= MOST_TAGGED:
         tags = [(at, percent(weight, 0)) for at, weight in enumerate(marks.bells.weights)]
     for at, text in tags:
-        draw_tag(painter, QPointF(*places[at]) + QPointF(0, radius + 17), text, frame.rect)
+        spots = places[at] + np.array([(0, radius + 17), (radius + 28, 0), (-radius - 28, 0), (0, -radius - 17)])
+        covers = (abs(spots[:, None] - np.delete(places, at, axis=0)) < (radius + 22, radius + 11)).all(axis=2)
+        draw_tag(painter, QPointF(*spots[covers.sum(axis=1).argmin()]), text, frame.rect)
 
 
 def _draw_badge(painter: QPainter, at: QPointF, radius: float, number: int, is_coloured: bool, is_chosen: bool) -> None:
