@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPixmap
 
-from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.arrays import Array, Floats, Ints, blocks
 from workbench.ui.items.markers import DIMMED, HOLLOW, STYLES, Looks, draw_marker, look_colour, look_size
 from workbench.ui.items.plot import Frame
 from workbench.ui.painting import NO_BRUSH, batch, draw_image, image_of, pen, premultiplied
@@ -17,6 +17,7 @@ from workbench.ui.theme import Theme, theme
 MOST_SPRITES = 8_000
 # In SVG and PDF, up to here points are outlines. More are an image of this many pixels to one.
 MOST_OUTLINED, PRINT_RATIO = 1_000, 3
+CACHED_POINTS = 15_000  # so many at a time stay in the processor's cache, and need no fresh memory
 HOVER_REACH = 8
 MOST_MARKED = 40
 SHEET_COLUMNS = 32
@@ -114,11 +115,19 @@ class PointCloud:
         """For each pixel the point that covers it, or one past the last point."""
         count = len(self._styles)
         width, height = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
-        x, y = frame.x(self.points[0]) * ratio, frame.y(self.points[1]) * ratio
-        rows = self._dimmed_first(np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height)))
         owners = np.full((height, width), count, np.int32)
-        owners.ravel()[y[rows].astype(np.intp) * width + x[rows].astype(np.intp)] = rows
-        pixels_each = frame.width * frame.height / max(1, len(rows))
+
+        def place(block: slice, only_lit: bool) -> int:
+            x, y = frame.x(self.points[0, block]) * ratio, frame.y(self.points[1, block]) * ratio
+            is_in_view = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+            rows = np.flatnonzero(is_in_view & (self._styles[block] < DIMMED) if only_lit else is_in_view)
+            owners.ravel()[y[rows].astype(np.intp) * width + x[rows].astype(np.intp)] = rows + block.start
+            return len(rows)
+
+        in_view = sum(place(block, False) for block in blocks(count, CACHED_POINTS))
+        for block in blocks(count, CACHED_POINTS) if self._has_selection else ():
+            place(block, True)
+        pixels_each = frame.width * frame.height / max(1, in_view)
         side = round(ratio * (2 if pixels_each < 5 else 3 if pixels_each < 50 else 5) * self._size + 0.2)
         for lines in (owners, owners.T):
             for grown in range(side - 1):
