@@ -289,7 +289,7 @@ CASES = {
     "open MNIST": mnist,
     "open a 1M × 10 CSV of numbers": partial(open_csv, numbers),
     "open a 1M × 10 CSV with labels, dates and ids": partial(open_csv, mixed),
-    "explore 1M rows: a sorted table, the columns, the matrix": explore,
+    "explore 1M rows: a sorted table, the columns, the pairs": explore,
     "dendrogram of 10k rows, Ward": partial(dendrogram, "ward"),
     "dendrogram of 10k rows, average": partial(dendrogram, "average"),
     "mixture of 200k rows": partial(clustering, "mixture", 200_000),
