@@ -31,6 +31,12 @@ class Deck:
         own = slide.snapshot.work.recipe if slide else None
         return slide if own and recipe and (own.method, own.data.name) == (recipe.method, recipe.data.name) else None
 
+    @property
+    def first_step(self) -> int | None:
+        """Of the slide on show, if it moves."""
+        slide = self.showing
+        return slide.snapshot.step if slide and slide.moves else None
+
     def caption(self) -> str:
         """With the figures of the runs on show in place of their names."""
 
@@ -45,8 +51,7 @@ class Deck:
             self._comparison.restore(self.slides[at].snapshot)
 
     def forward(self) -> None:
-        workspace, player, slide = self._workspace, self._workspace.player, self.showing
-        first = slide.snapshot.step if slide and slide.moves else None
+        workspace, player, slide, first = self._workspace, self._workspace.player, self.showing, self.first_step
         if first is not None and (workspace.out_of_date or not workspace.run) and workspace.progress:
             return  # its steps are on their way
         is_over = player.at_end and not workspace.progress
@@ -62,8 +67,7 @@ class Deck:
             workspace.say("That was the last slide")
 
     def back(self) -> None:
-        player, slide = self._workspace.player, self.showing
-        first = slide.snapshot.step if slide and slide.moves else None
+        player, slide, first = self._workspace.player, self.showing, self.first_step
         if not self.slides:
             player.step(-1)
         elif slide and first is not None and player.index > first and not self._workspace.out_of_date:

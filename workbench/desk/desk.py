@@ -74,8 +74,7 @@ class Desk:
     def poll(self, seconds: float) -> None:
         self.workspace.poll(seconds)
         self.comparison.poll(seconds)
-        slide = self.deck.showing
-        self.workspace.first_step = slide.snapshot.step if slide and slide.moves else None
+        self.workspace.first_step = self.deck.first_step
         if self._unchecked or self.deck.slides:
             self._note_outcomes()
 

@@ -39,6 +39,14 @@ from workbench.ui.theme import theme
 W = TypeVar("W", bound=QWidget)
 
 HEADING = object()  # the value of an entry in a list that cannot be chosen
+_PLAYER_KEYS = (
+    Qt.Key.Key_Left,
+    Qt.Key.Key_Right,
+    Qt.Key.Key_Home,
+    Qt.Key.Key_End,
+    Qt.Key.Key_PageUp,
+    Qt.Key.Key_PageDown,
+)
 
 
 def tooltip(text: str) -> str:
@@ -205,9 +213,7 @@ class Choice(Guarded, QComboBox):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """While the list is closed, a letter is for the window: it must not choose an entry unseen."""
-        is_paging = event.key() in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End)
-        is_stepping = event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
-        event.ignore() if _is_letter(event) or is_paging or is_stepping else super().keyPressEvent(event)
+        event.ignore() if _is_letter(event) or event.key() in _PLAYER_KEYS else super().keyPressEvent(event)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(480, self.view().sizeHintForColumn(0) + 24))

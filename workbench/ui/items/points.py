@@ -49,18 +49,19 @@ class PointCloud:
         return round(2 * min(8.0, max(1.5, 0.95 * self._size * theme().weight * math.sqrt(room)))) / 2
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
+        radius = self.radius(frame)
         is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
         if is_raster or len(self._styles) > min(self._most_sprites, MOST_OUTLINED):
             self._draw_as_image(painter, frame, painter.deviceTransform().m11() if is_raster else PRINT_RATIO)
         else:
-            rows, x, y = self._in_view(frame, 2 * self.radius(frame))
+            rows, x, y = self._in_view(frame, 2 * radius)
             for row, pick in zip(rows.tolist(), self._shown.picks[rows].tolist(), strict=True):
-                draw_marker(painter, QPointF(x[row], y[row]), self.radius(frame), self._shown.palette[pick])
+                draw_marker(painter, QPointF(x[row], y[row]), radius, self._shown.palette[pick])
         if self._has_selection and len(lit := np.flatnonzero(self._styles < DIMMED)) <= MOST_MARKED:
             painter.setPen(pen(theme().text, 2))  # a few selected points would be hard to find without rings
             painter.setBrush(NO_BRUSH)
             for x, y in np.nan_to_num(frame.pixels(self.points[:, lit].T), nan=-99).tolist():
-                painter.drawEllipse(QPointF(x, y), self.radius(frame) + 4, self.radius(frame) + 4)
+                painter.drawEllipse(QPointF(x, y), radius + 4, radius + 4)
 
     def _draw_as_image(self, painter: QPainter, frame: Frame, ratio: float) -> None:
         if len(self._styles) > self._most_sprites:
@@ -71,10 +72,11 @@ class PointCloud:
         draw_image(painter, QRectF(0, 0, self._image.width() / ratio, self._image.height() / ratio), self._image)
 
     def _in_view(self, frame: Frame, margin: float) -> tuple[Ints, Array, Array]:
-        """Those points, in the order to draw them, and the pixels of all."""
+        """Those points, the dimmed ones first, and the pixels of all."""
         x, y = frame.x(self.points[0]), frame.y(self.points[1])
         inside = (x > -margin) & (x < frame.width + margin) & (y > -margin) & (y < frame.height + margin)
-        return self._dimmed_first(np.flatnonzero(inside)), x, y
+        rows = np.flatnonzero(inside)
+        return rows[np.argsort(self._styles[rows] < DIMMED, kind="stable")] if self._has_selection else rows, x, y
 
     def nearest(self, frame: Frame, pixel: QPointF) -> int | None:
         across = np.flatnonzero(np.abs(frame.x(self.points[0]) - pixel.x()) <= HOVER_REACH)
@@ -85,9 +87,6 @@ class PointCloud:
     @property
     def _shown(self) -> Looks:
         return self._looks or Looks(_EVERY_STYLE, self._styles)
-
-    def _dimmed_first(self, rows: Ints) -> Ints:
-        return rows[np.argsort(self._styles[rows] < DIMMED, kind="stable")] if self._has_selection else rows
 
     def _as_sprites(self, frame: Frame, ratio: float) -> QImage:
         sheet = _sprite_sheet(self._shown.palette, self.radius(frame) * ratio, theme())
