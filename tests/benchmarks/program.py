@@ -10,8 +10,9 @@ from pathlib import Path
 
 from tests.benchmarks.screen import Watch, window_on
 from tests.benchmarks.timing import Time, timed
-from tests.driver import wait
+from tests.driver import wait, wait_until
 from tests.helpers import execute
+from workbench.core.parallel import pool
 from workbench.core.progress import Progress
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Kept
@@ -48,6 +49,7 @@ def _in_the_window(contents, outcome):
         with Watch() as watch:
             app.desk.take(Contents(contents.state, {}), None)
             app.settle()
+            wait_until(pool().submit(int).done)  # for very many points to be placed
             wait(0.001)
         app.workspace.outcome()
         app.settle_fully()

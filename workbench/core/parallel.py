@@ -19,7 +19,7 @@ THREADS = min(8, os.cpu_count() or 1)
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
+def pool() -> ThreadPoolExecutor:
     # Blocks are the unit of parallel work; BLAS's own threads would only fight them for the cores.
     threadpool_limits(1, user_api="blas")
     return ThreadPoolExecutor(THREADS, thread_name_prefix="blocks")
@@ -36,7 +36,7 @@ def stream(work: Callable[[Item], Result], items: Sequence[Item], progress: Prog
     Only a few items are queued at a time, so cancelling is prompt and other callers get their turn.
     """
     progress.check()
-    pool = _pool()
+    threads = pool()
     # A block that waited for further blocks could wait for ever, with every thread taken.
     if len(items) == 1 or threading.current_thread().name.startswith("blocks"):
         yield from map(work, items)
@@ -44,7 +44,7 @@ def stream(work: Callable[[Item], Result], items: Sequence[Item], progress: Prog
     queued: deque[Future[Result]] = deque()
     try:
         for item in items:
-            queued.append(pool.submit(_politely, work, item))
+            queued.append(threads.submit(_politely, work, item))
             if len(queued) > 2 * THREADS:
                 yield queued.popleft().result()
                 progress.check()

@@ -1,31 +1,38 @@
 """How a worker tells what it is doing, and learns that it should stop."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from workbench.core.errors import Cancelled
 
-LONGEST_WAIT_SECONDS = 0.06
-_way_is_clear = threading.Event()
-_way_is_clear.set()
+LONGEST_WAIT_SECONDS = 0.1  # from the start of a burst, which might itself be waiting for a worker
+
+
+class _Way:
+    is_clear, clear_by = threading.Event(), 0.0
+
+
+_Way.is_clear.set()
 
 
 @contextmanager
 def right_of_way() -> Iterator[None]:
     """For a burst of work on the GUI thread. Workers wait at their next check, or it would take three times as long."""
-    was_clear = _way_is_clear.is_set()
-    _way_is_clear.clear()
+    if was_clear := _Way.is_clear.is_set():
+        _Way.clear_by = time.monotonic() + LONGEST_WAIT_SECONDS
+        _Way.is_clear.clear()
     try:
         yield
     finally:
         if was_clear:
-            _way_is_clear.set()
+            _Way.is_clear.set()
 
 
 def give_way() -> None:
-    if not _way_is_clear.is_set() and threading.current_thread() is not threading.main_thread():
-        _way_is_clear.wait(LONGEST_WAIT_SECONDS)
+    if not _Way.is_clear.is_set() and threading.current_thread() is not threading.main_thread():
+        _Way.is_clear.wait(_Way.clear_by - time.monotonic())
 
 
 class Progress:
@@ -39,8 +46,7 @@ class Progress:
         self.activity, self.fraction = activity, fraction
 
     def check(self) -> None:
-        if not _way_is_clear.is_set():
-            give_way()
+        give_way()
         if self._stop.is_set():
             raise Cancelled
 

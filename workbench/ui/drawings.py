@@ -1,5 +1,9 @@
 """Widgets that paint themselves."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QHelpEvent,
@@ -9,14 +13,30 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy, QToolTip, QWidget
 
+from workbench.core.progress import right_of_way
 from workbench.ui.controls import tooltip
 from workbench.ui.guard import Guarded
 from workbench.ui.painting import LEFT, draw_text
 from workbench.ui.theme import colour, theme
 
+# Whether what is being painted can be completed a moment later, as an export cannot.
+is_for_the_screen = ContextVar("is_for_the_screen", default=False)
+
 
 def show_tip(widget: QWidget, event: QHelpEvent, text: str) -> None:
     QToolTip.showText(event.globalPos(), tooltip(text), widget)
+
+
+@contextmanager
+def way_for(event: QEvent) -> Iterator[None]:
+    """For a window's events. Workers wait while it is laid out and painted."""
+    is_painting = event.type() in (QEvent.Type.UpdateRequest, QEvent.Type.LayoutRequest)
+    before = is_for_the_screen.set(is_painting)
+    try:
+        with right_of_way() if is_painting else nullcontext():
+            yield
+    finally:
+        is_for_the_screen.reset(before)
 
 
 def painter_of(widget: QWidget) -> QPainter:

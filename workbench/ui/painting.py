@@ -62,6 +62,12 @@ def draw_lines(painter: QPainter, ends: Array) -> None:
         painter.drawLines(*lines.drawargs())
 
 
+def draw_line_through(painter: QPainter, points: Array) -> None:
+    """With a break at each gap. Qt draws the pieces of a wide line many times sooner than the whole."""
+    pieces = np.hstack([points[:-1], points[1:]])
+    draw_lines(painter, pieces[~np.isnan(pieces).any(axis=1)])
+
+
 def draw_rects(painter: QPainter, boxes: Array) -> None:
     """`boxes` has rows of left, top, width, height."""
     if painter.paintEngine().type() == QPaintEngine.Type.Pdf:  # it would leave holes where they overlap

@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
+from workbench.core.progress import right_of_way
 from workbench.desk.desk import Desk
 from workbench.desk.lessons import Lesson
 from workbench.desk.settings import title_of
 from workbench.ui.actions import HelpTopic, actions, method_actions
 from workbench.ui.backups import Backups
 from workbench.ui.controls import column, holder
+from workbench.ui.drawings import way_for
 from workbench.ui.export.exporter import Exporter
 from workbench.ui.files import Files, local_file
 from workbench.ui.guard import Guarded
@@ -97,12 +99,14 @@ class Window(Guarded, QMainWindow):
     def _soon(self, work: Callable[[], None]) -> None:
         QTimer.singleShot(2, self, lambda: work() if self._clock.isActive() else None)
 
+    @right_of_way()
     def _poll(self) -> None:
         now = time.perf_counter()
         seconds, self._ticked_at = min(now - self._ticked_at, LONGEST_TICK_SECONDS), now
         self.desk.poll(seconds)
         self._soon(partial(self._show, seconds)) if time.perf_counter() - now > BUSY_SECONDS else self._show(seconds)
 
+    @right_of_way()
     def _show(self, seconds: float) -> None:
         if not QGuiApplication.mouseButtons():
             self.desk.checkpoint()
@@ -182,6 +186,10 @@ class Window(Guarded, QMainWindow):
             pages.about_page(parent).show()
         else:
             pages.manual_page(parent, recipe.method if recipe and topic == "method" else None).show()
+
+    def event(self, event: QEvent) -> bool:
+        with way_for(event):
+            return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         follow_layout(self._splitter)

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from workbench.core.progress import give_way
+
 Value = TypeVar("Value")
 
 BUDGET = 256 * 2**20
@@ -37,6 +39,7 @@ class Cache:
                 self._entries.move_to_end((owner, key))
                 known: Value = entry[0]
                 return known
+        give_way()
         value = derive()
         size = weight(value) + 512
         with self._lock:

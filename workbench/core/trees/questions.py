@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -50,13 +51,24 @@ class Questions:
         branches: Ints = (values > thresholds).astype(np.intp)
         is_gap = np.isnan(values)
         if len(self.keys) and len(coded := np.flatnonzero(np.isnan(thresholds) & ~is_gap)):
-            keys = asked[coded] << CATEGORY_BITS | values[coded].astype(np.int64)
-            at = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-            branches[coded] = np.where(self.keys[at] == keys, self.key_branches[at], self.defaults[asked[coded]])
+            branches[coded] = self._by_category(asked.take(coded), values.take(coded).astype(np.int64))
         branches[is_gap] = GAP
+        return branches
+
+    @cached_property
+    def _first_keys(self) -> Ints:
+        return np.searchsorted(self.keys, np.arange(len(self) + 1) << CATEGORY_BITS)
+
+    def _by_category(self, asked: Ints, categories: Ints) -> Ints:
+        """Most questions have seen every category, and then a key's place is known without a search."""
+        keys, at = asked << CATEGORY_BITS | categories, self._first_keys.take(asked) + categories
+        branches = self.key_branches.take(at, mode="clip")
+        missed = np.flatnonzero(self.keys.take(at, mode="clip") != keys)
+        at = np.searchsorted(self.keys, keys[missed]).clip(max=len(self.keys) - 1)
+        branches[missed] = np.where(self.keys[at] == keys[missed], self.key_branches[at], self.defaults[asked[missed]])
         return branches
 
     def categories(self, question: int) -> tuple[Ints, Ints]:
         """Those that it has seen, and their branches."""
-        start, stop = np.searchsorted(self.keys, np.array([question, question + 1]) << CATEGORY_BITS)
+        start, stop = self._first_keys[question : question + 2]
         return self.keys[start:stop] - (question << CATEGORY_BITS), self.key_branches[start:stop]

@@ -11,11 +11,12 @@ from PySide6.QtCore import Qt
 from shiboken6 import isValid
 
 from workbench.core.errors import Refusal
-from workbench.core.progress import Progress, right_of_way
+from workbench.core.progress import Progress
 from workbench.data.replacing import replacing
 from workbench.desk.desk import Desk
 from workbench.desk.exports import start_export
-from workbench.ui.export.reels import REELS, SLIDE, Clipboard, Gif, Pdf, Reel
+from workbench.ui.export.reels import REELS, SLIDE, Clipboard, Frame, Gif, Pdf, Reel
+from workbench.ui.panes.screen import LONGER_THAN_ANY_MOTION
 from workbench.ui.panes.stage import Stage, Venue
 
 MOST_FRAMES = 500
@@ -30,17 +31,17 @@ def frames_of(steps: int) -> list[int]:
     return chosen
 
 
-def _arriving(frames: "Queue[bytes]", count: int, progress: Progress) -> Iterator[bytes]:
+def _arriving(frames: "Queue[Frame]", count: int, progress: Progress) -> Iterator[bytes]:
     done = 0
     while done < count:
         progress.report(f"Drawing step {done + 1:,} of {count:,}" if count > 1 else "Drawing", done / count)
         with suppress(Empty):
-            yield frames.get(timeout=0.03)
+            yield frames.get(timeout=0.03)()
             done += 1
     progress.report("Writing")
 
 
-def _write(path: Path | None, kind: type[Reel], frames: "Queue[bytes]", count: int, progress: Progress) -> None:
+def _write(path: Path | None, kind: type[Reel], frames: "Queue[Frame]", count: int, progress: Progress) -> None:
     if not path:
         list(_arriving(frames, count, progress))
         return
@@ -58,7 +59,7 @@ class Filming:
         is_whole_run = kind is Gif or (is_whole_run and kind is Pdf)
         count = desk.workspace.player.count
         self._steps: list[int | None] = [*frames_of(count)] if is_whole_run and count else [None]
-        self._frames: Queue[bytes] = Queue()
+        self._frames: Queue[Frame] = Queue()
         remark = f"Saved {path.name}" if path else "Copied the picture"
         remark += f", with {len(self._steps)} of the {count:,} steps" * (1 < len(self._steps) < count)
         start_export(desk.workspace, partial(_write, path, kind, self._frames, len(self._steps)), remark)
@@ -84,7 +85,7 @@ class Filming:
         if step is not None and step < player.count:
             player.seek(step)
         self._twin.poll(0)
-        self._stage.tick(10)  # long enough for any motion to end
+        self._stage.tick(LONGER_THAN_ANY_MOTION)
         # One more tick lets Qt lay the picture out, and a view begin what it needs.
         self._calm_ticks = (self._calm_ticks + 1) * (self._stage.is_finished and step in (None, player.index))
         if self._calm_ticks > 1 and self._seen and isValid(self._seen):  # a projector may have closed
@@ -92,8 +93,7 @@ class Filming:
             self._seen = None
         elif self._calm_ticks > 1 and self._frames.qsize() < MOST_WAITING:
             del self._steps[0]
-            with right_of_way():
-                self._frames.put(self._reel.take(self._stage, not self._steps))
+            self._frames.put(self._reel.take(self._stage, not self._steps))
             self._calm_ticks = 0
         return True
 

@@ -1,6 +1,7 @@
-"""The picture formats. A reel takes frames on the GUI thread, and gives bytes that a worker encodes."""
+"""The picture formats. A reel takes frames on the GUI thread, and a worker finishes and encodes them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import IO, TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSize, QSizeF
@@ -14,6 +15,7 @@ from workbench.workspace.player import LONG_RUN_SECONDS, SLOWEST_STEP_SECONDS
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+Frame = Callable[[], bytes]
 SLIDE = QSize(SLIDE_WIDTH, SLIDE_HEIGHT)
 QUICKEST_FRAME, LAST_FRAME = 60, 3000  # milliseconds
 
@@ -27,7 +29,7 @@ def _image_of(stage: QWidget, ratio: int) -> QImage:
 
 
 class Reel:
-    def take(self, stage: QWidget, is_last: bool) -> bytes:
+    def take(self, stage: QWidget, is_last: bool) -> Frame:
         raise NotImplementedError
 
     def abandon(self) -> None:
@@ -41,9 +43,9 @@ class Reel:
 class Png(Reel):
     ratio: ClassVar[int] = 2
 
-    def take(self, stage: QWidget, is_last: bool) -> bytes:
+    def take(self, stage: QWidget, is_last: bool) -> Frame:
         image = _image_of(stage, self.ratio)
-        return bytes(image.constBits())
+        return lambda: bytes(image.constBits())
 
     @classmethod
     def images(cls, frames: Iterator[bytes]) -> "Iterator[Image]":
@@ -71,7 +73,7 @@ class Gif(Png):
 
 
 class Svg(Reel):
-    def take(self, stage: QWidget, is_last: bool) -> bytes:
+    def take(self, stage: QWidget, is_last: bool) -> Frame:
         device = SvgDevice(SLIDE)
         with QPainter(device) as painter:
             stage.render(painter, QPoint())
@@ -88,14 +90,14 @@ class Pdf(Reel):
         self._writer.setPageMargins(QMarginsF())
         self._writer.setCreator("Stepwise Workbench")
 
-    def take(self, stage: QWidget, is_last: bool) -> bytes:
+    def take(self, stage: QWidget, is_last: bool) -> Frame:
         self._writer.newPage() if self._painter.isActive() else self._painter.begin(self._writer)
         self._painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         stage.render(self._painter, QPoint())
         if not is_last:
-            return b""
+            return bytes
         self._painter.end()
-        return bytes(self._buffer.data().data())
+        return partial(bytes, self._buffer.data().data())
 
     def abandon(self) -> None:
         if self._painter.isActive():
@@ -103,11 +105,11 @@ class Pdf(Reel):
 
 
 class Clipboard(Reel):
-    def take(self, stage: QWidget, is_last: bool) -> bytes:
+    def take(self, stage: QWidget, is_last: bool) -> Frame:
         image = _image_of(stage, Png.ratio)
         image.setDevicePixelRatio(1)
         QGuiApplication.clipboard().setImage(image)
-        return b""
+        return bytes
 
 
 REELS: dict[str, type[Reel]] = {".png": Png, ".svg": Svg, ".pdf": Pdf, ".gif": Gif}

@@ -2,6 +2,8 @@
 
 import base64
 import re
+from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -19,6 +21,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from workbench.core.progress import give_way
 from workbench.ui.guard import Guarded
 
 LARGEST_IMAGE, QUICK_PACKING = 1000, 85
@@ -28,10 +31,12 @@ _COMMANDS = {
     QPainterPath.ElementType.LineToElement: "L",
     QPainterPath.ElementType.CurveToElement: "C",
 }
+Part = str | Callable[[], str]
 _CAPS = {Qt.PenCapStyle.SquareCap: "square", Qt.PenCapStyle.RoundCap: "round"}
 
 
 def _outline(path: QPainterPath) -> str:
+    give_way()
     words, start = [], None
     for at in range(path.elementCount()):
         element: Any = path.elementAt(at)
@@ -51,13 +56,22 @@ def _matrix(t: QTransform) -> str:
     return f"matrix({t.m11():.6g} {t.m12():.6g} {t.m21():.6g} {t.m22():.6g} {t.dx():.2f} {t.dy():.2f})"
 
 
+def _packed(image: QImage) -> str:
+    buffer = QBuffer()
+    image.save(buffer, "PNG", QUICK_PACKING)  # type: ignore[call-overload]
+    return base64.b64encode(buffer.data().data()).decode()
+
+
 class _Engine(Guarded, QPaintEngine):
+    """Outlines and images take long to spell out, so that is left until the document is asked for."""
+
     def __init__(self) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
-        self.parts: list[str] = []
+        self.parts: list[Part] = []
         self._clips: dict[str, int] = {}
         self._open: tuple[str, ...] = ()
         self._transform = QTransform()
+        self._clipping: list[QPainterPath] = []
 
     def begin(self, device: QPaintDevice) -> bool:
         return True
@@ -82,13 +96,15 @@ class _Engine(Guarded, QPaintEngine):
                 self.parts.append(f'<g clip-path="url(#c{self._clips[outline]})">')
             self._open = outlines
 
-    def _add(self, element: str) -> None:
+    def _add(self, *element: Part) -> None:
         """Within the widget's edges, and within whatever the painter is clipped to."""
         painter, widget = self.painter(), QPainterPath()
         widget.addRegion(self.systemClip())
         own = [self._transform.map(painter.clipPath())] if painter.hasClipping() else []
-        self._clip_to(tuple(map(_outline, [widget] * (not widget.isEmpty()) + own)))
-        self.parts.append(element)
+        if (clipping := [widget] * (not widget.isEmpty()) + own) != self._clipping:
+            self._clipping = clipping
+            self._clip_to(tuple(map(_outline, clipping)))
+        self.parts += *element, "\n"
 
     def _draw(self, path: QPainterPath, is_filled: bool) -> None:
         painter = self.painter()
@@ -102,7 +118,7 @@ class _Engine(Guarded, QPaintEngine):
             look += f' stroke-linecap="{_CAPS.get(pen.capStyle(), "butt")}"'
             if pen.style() != Qt.PenStyle.SolidLine:
                 look += f' stroke-dasharray="{" ".join(f"{length * width:.3g}" for length in pen.dashPattern())}"'
-        self._add(f'<path d="{_outline(self._transform.map(path))}"{look}/>')
+        self._add('<path d="', partial(_outline, self._transform.map(path)), f'"{look}/>')
 
     def drawPath(self, path: QPainterPath) -> None:
         self._draw(path, True)
@@ -127,18 +143,18 @@ class _Engine(Guarded, QPaintEngine):
         self.drawImage(box, pixmap.toImage() if isinstance(pixmap, QPixmap) else pixmap, part)
 
     def drawImage(self, box: QRectF | QRect, image: QImage, part: QRectF | QRect, flags: Any = None) -> None:
-        buffer, image = QBuffer(), image.copy(QRectF(part).toRect())
+        image = image.copy(QRectF(part).toRect())
         if not self.painter().testRenderHint(QPainter.RenderHint.SmoothPixmapTransform):
             # Many renderers would blur its pixels, whatever they are told.
             sides = (image.width(), box.width()), (image.height(), box.height())
             width, height = (have * max(1, int(min(2 * want, LARGEST_IMAGE) // max(1, have))) for have, want in sides)
             image = image.scaled(width, height)
-        image.save(buffer, "PNG", QUICK_PACKING)  # type: ignore[call-overload]
-        encoded = base64.b64encode(buffer.data().data()).decode()
         self._add(
             f'<image transform="{_matrix(self._transform)}" x="{box.x():.2f}" y="{box.y():.2f}"'
             f' width="{box.width():.2f}" height="{box.height():.2f}" opacity="{self.painter().opacity():.3g}"'
-            f' preserveAspectRatio="none" xlink:href="data:image/png;base64,{encoded}"/>'
+            ' preserveAspectRatio="none" xlink:href="data:image/png;base64,',
+            partial(_packed, image),
+            '"/>',
         )
 
 
@@ -161,7 +177,8 @@ class SvgDevice(QPaintDevice):
         }
         return known.get(which, 96)  # the others are resolutions
 
-    def document(self) -> bytes:
+    def document(self) -> Callable[[], bytes]:
+        """It holds only Qt's values, which unlike its objects may go to a worker."""
         width, height = self._size.width(), self._size.height()
         head = (
             '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -169,4 +186,5 @@ class SvgDevice(QPaintDevice):
             f' width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linejoin="round"'
             ' font-family="Inter, sans-serif">'
         )
-        return "\n".join([head, *self._engine.parts, "</svg>\n"]).encode()
+        parts: list[Part] = [head, *self._engine.parts, "</svg>\n"]
+        return lambda: "".join(part if isinstance(part, str) else part() for part in parts).encode()

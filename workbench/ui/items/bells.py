@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from workbench.core.arrays import Floats
 from workbench.ui.items.plot import Frame
-from workbench.ui.painting import NO_BRUSH, NO_PEN, draw_rects, pen, polygon
+from workbench.ui.painting import NO_PEN, draw_line_through, draw_rects, pen, polygon
 from workbench.ui.theme import colour, series_colour, theme
 
 # Along one feature the points lie in a band at the bottom, and the histogram has the rest. As shares of the height:
@@ -68,7 +68,11 @@ def draw_ellipses(
     rims = ((axes * np.sqrt(variances.clip(0))[:, None]) @ _CIRCLE).swapaxes(1, 2)
     for number, mean, rim in zip(series, means, rims, strict=True):
         for deviations in (2, 1):
-            ink = series_colour(number) if number >= 0 else colour(theme().text)
-            painter.setPen(NO_PEN if is_wash else pen(ink, 3 if deviations == 1 else 1.5))
-            painter.setBrush(series_colour(number, 0.09) if is_wash else NO_BRUSH)
-            painter.drawPolygon(polygon(frame.pixels(mean + deviations * rim)))
+            corners = frame.pixels(mean + deviations * rim)
+            if is_wash:
+                painter.setPen(NO_PEN)
+                painter.setBrush(series_colour(number, 0.09))
+                painter.drawPolygon(polygon(corners))
+            else:
+                painter.setPen(pen(series_colour(number) if number >= 0 else theme().text, 3 / deviations))
+                draw_line_through(painter, corners)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from workbench.core.arrays import Floats
 from workbench.core.charts import Graph, Line
 from workbench.ui.items.plot import Frame, Plot
-from workbench.ui.painting import NO_PEN, draw_lines, draw_tag, pen, polygon
+from workbench.ui.painting import NO_PEN, draw_line_through, draw_tag, pen, polygon
 from workbench.ui.theme import colour, series_colour, theme
 
 MOST_DOTS = 60
@@ -82,9 +82,8 @@ def _draw_line(painter: QPainter, frame: Frame, line: Line) -> None:
         painter.drawPolygon(polygon(frame.pixels(np.column_stack(edges))))
     is_dotted = line.has_dots and len(points) <= MOST_DOTS
     points = thinned(points) if len(points) > MOST_DOTS else points
-    pieces = np.hstack([points[:-1], points[1:]])
     painter.setPen(pen(ink, line.width))
-    draw_lines(painter, pieces[~np.isnan(pieces).any(axis=1)])
+    draw_line_through(painter, points)
     painter.setPen(NO_PEN)
     painter.setBrush(ink)
     for x, y in points[~np.isnan(points[:, 1])].tolist() if is_dotted else ():

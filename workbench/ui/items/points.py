@@ -1,14 +1,19 @@
 """Every point of a scatter plot, as one image that is redrawn only when something about it changes."""
 
 import math
-from functools import lru_cache
+from concurrent.futures import Future
+from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
 
-from workbench.core.arrays import Array, Floats, Ints, blocks
+from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.parallel import pool
+from workbench.ui.drawings import is_for_the_screen
 from workbench.ui.items.markers import DIMMED, HOLLOW, STYLES, Looks, draw_marker, look_colour, look_size
+from workbench.ui.items.owner_map import OwnerMap
 from workbench.ui.items.plot import Frame
 from workbench.ui.painting import NO_BRUSH, batch, draw_image, image_of, pen, premultiplied
 from workbench.ui.theme import Theme, theme
@@ -17,7 +22,7 @@ from workbench.ui.theme import Theme, theme
 MOST_SPRITES = 8_000
 # In SVG and PDF, up to here points are outlines. More are an image of this many pixels to one.
 MOST_OUTLINED, PRINT_RATIO = 1_000, 3
-CACHED_POINTS = 15_000  # so many at a time stay in the processor's cache, and need no fresh memory
+MOST_PLACED_AT_ONCE, LOOK_AGAIN_MILLISECONDS = 80_000, 12
 HOVER_REACH = 8
 MOST_MARKED = 40
 SHEET_COLUMNS = 32
@@ -25,22 +30,25 @@ _EVERY_STYLE = tuple(range(STYLES))
 
 
 class PointCloud:
-    def __init__(self, most_sprites: int = MOST_SPRITES, size: float = 1.0) -> None:
-        self._most_sprites, self._size = most_sprites, size
+    def __init__(self, widget: QWidget, most_sprites: int = MOST_SPRITES, size: float = 1.0) -> None:
+        self._widget, self._most_sprites, self._size = widget, most_sprites, size
         self.points: Floats = np.empty((2, 0))
         self._styles: Array = np.empty(0, np.uint8)
         self._looks: Looks | None = None
         self._image = QImage()
         self._drawn_for: tuple[Frame, float, Theme] | None = None
-        self._owners: Ints | None = None
-        self._owners_for: tuple[Frame, float] | None = None
+        self._map: OwnerMap | None = None
+        self._placing: Future[OwnerMap] | None = None
+        self._placed_for: tuple[Frame, float] | None = None
         self._has_selection = False
 
     def show(self, points: Floats, styles: Array, has_selection: bool, looks: Looks | None = None) -> None:
         if looks is not self._looks:
             self._looks, self._drawn_for = looks, None
         if points is not self.points or (styles is not self._styles and (has_selection or self._has_selection)):
-            self._owners_for = None
+            self._placed_for = None
+        if len(styles) != len(self._styles):
+            self._map = self._placing = None
         if points is not self.points or styles is not self._styles:
             self.points, self._styles, self._has_selection, self._drawn_for = points, styles, has_selection, None
 
@@ -51,8 +59,11 @@ class PointCloud:
     def draw(self, painter: QPainter, frame: Frame) -> None:
         radius = self.radius(frame)
         is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
-        if is_raster or len(self._styles) > min(self._most_sprites, MOST_OUTLINED):
-            self._draw_as_image(painter, frame, painter.deviceTransform().m11() if is_raster else PRINT_RATIO)
+        ratio = painter.deviceTransform().m11() if is_raster else PRINT_RATIO
+        if len(self._styles) > self._most_sprites:
+            self._draw_dots(painter, frame, ratio)
+        elif is_raster or len(self._styles) > MOST_OUTLINED:
+            self._draw_sprites(painter, frame, ratio)
         else:
             rows, x, y = self._in_view(frame, 2 * radius)
             for row, pick in zip(rows.tolist(), self._shown.picks[rows].tolist(), strict=True):
@@ -63,12 +74,9 @@ class PointCloud:
             for x, y in np.nan_to_num(frame.pixels(self.points[:, lit].T), nan=-99).tolist():
                 painter.drawEllipse(QPointF(x, y), radius + 4, radius + 4)
 
-    def _draw_as_image(self, painter: QPainter, frame: Frame, ratio: float) -> None:
-        if len(self._styles) > self._most_sprites:
-            ratio /= max(1, int(ratio))  # square dots gain nothing from twice the pixels
+    def _draw_sprites(self, painter: QPainter, frame: Frame, ratio: float) -> None:
         if self._drawn_for != (frame, ratio, theme()):
-            self._drawn_for = frame, ratio, theme()
-            self._image = (self._as_sprites if len(self._styles) <= self._most_sprites else self._as_dots)(frame, ratio)
+            self._drawn_for, self._image = (frame, ratio, theme()), self._as_sprites(frame, ratio)
         draw_image(painter, QRectF(0, 0, self._image.width() / ratio, self._image.height() / ratio), self._image)
 
     def _in_view(self, frame: Frame, margin: float) -> tuple[Ints, Array, Array]:
@@ -104,35 +112,30 @@ class PointCloud:
                 painter.drawPixmapFragments(*sprites.drawargs(), sheet)  # type: ignore[call-arg]
         return image
 
-    def _as_dots(self, frame: Frame, ratio: float) -> QImage:
-        if self._owners is None or self._owners_for != (frame, ratio):
-            self._owners, self._owners_for = self._owner_map(frame, ratio), (frame, ratio)
-        by_point = np.append(_dot_colours(self._shown.palette, theme()).take(self._shown.picks), np.uint32(0))
-        return image_of(by_point.take(self._owners, mode="clip"))
-
-    def _owner_map(self, frame: Frame, ratio: float) -> Ints:
-        """For each pixel the point that covers it, or one past the last point."""
-        count = len(self._styles)
-        width, height = math.ceil(frame.width * ratio), math.ceil(frame.height * ratio)
-        owners = np.full((height, width), count, np.int32)
-
-        def place(block: slice, only_lit: bool) -> int:
-            x, y = frame.x(self.points[0, block]) * ratio, frame.y(self.points[1, block]) * ratio
-            is_in_view = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-            rows = np.flatnonzero(is_in_view & (self._styles[block] < DIMMED) if only_lit else is_in_view)
-            owners.ravel()[y[rows].astype(np.intp) * width + x[rows].astype(np.intp)] = rows + block.start
-            return len(rows)
-
-        in_view = sum(place(block, False) for block in blocks(count, CACHED_POINTS))
-        for block in blocks(count, CACHED_POINTS) if self._has_selection else ():
-            place(block, True)
-        pixels_each = frame.width * frame.height / max(1, in_view)
-        side = round(ratio * (2 if pixels_each < 5 else 3 if pixels_each < 50 else 5) * self._size + 0.2)
-        for lines in (owners, owners.T):
-            for grown in range(side - 1):
-                into, source = (lines[1:], lines[:-1]) if grown % 2 else (lines[:-1], lines[1:])
-                np.copyto(into, source.copy(), where=into == count)
-        return owners.astype(np.intp)
+    def _draw_dots(self, painter: QPainter, frame: Frame, ratio: float) -> None:
+        """While very many are being placed, the screen shows the earlier picture, stretched to fit."""
+        wanted = frame, ratio / max(1, int(ratio))  # square dots gain nothing from twice the pixels
+        can_wait = len(self._styles) > MOST_PLACED_AT_ONCE and is_for_the_screen.get()
+        if self._placing and (self._placing.done() or not can_wait):
+            self._map, self._placing, self._drawn_for = self._placing.result(), None, None
+        if self._placed_for != wanted and not self._placing:
+            on_top = self._styles < DIMMED if self._has_selection else None
+            place = partial(OwnerMap.of, self.points, on_top, *wanted, self._size)
+            self._placed_for = wanted
+            if can_wait:
+                self._placing = pool().submit(place)
+            else:
+                self._map, self._drawn_for = place(), None
+        if self._placing:
+            QTimer.singleShot(LOOK_AGAIN_MILLISECONDS, self._widget, self._widget.update)
+        if not (known := self._map) or (known.points is not self.points and known.frame != frame):
+            return
+        if self._drawn_for != (known.frame, wanted[1], theme()):
+            self._drawn_for = known.frame, wanted[1], theme()
+            self._image = image_of(known.coloured(self._shown.picks, _dot_colours(self._shown.palette, theme())))
+        whole = np.array([(0, 0), known.owners.shape[::-1]]) / wanted[1]
+        first, last = (whole if known.frame == frame else frame.pixels(known.frame.places(whole))).tolist()
+        draw_image(painter, QRectF(QPointF(*first), QPointF(*last)), self._image)
 
 
 @lru_cache(16)

@@ -30,7 +30,7 @@ class Residuals:
 class ResidualPlot(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Residuals", "The truth less the prediction. Click a point to select its row")
-        self._workspace, self._cloud = workspace, PointCloud()
+        self._workspace, self._cloud = workspace, PointCloud(self.viewport())
         self.shown: Residuals | None = None
 
     def show_residuals(self, shown: Residuals) -> None:

@@ -53,7 +53,7 @@ class Scatter(Plot):
         super().__init__("Scatter plot", "Drag to pan, scroll to zoom, Shift and drag to select")
         self.workspace = workspace
         self.dots: Dots | None = None
-        self.cloud = PointCloud()
+        self.cloud = PointCloud(self.viewport())
         self.brush, self.mover = Brush(self), Mover(self)
         self._band: QRectF | None = None
         self.question: Question | None = None

@@ -38,7 +38,7 @@ class StartsGallery(Drawing):
 
     def show_outcomes(self, outcomes: list[Outcome]) -> None:
         self.outcomes = outcomes
-        self._clouds += [PointCloud(size=0.7) for _ in outcomes[len(self._clouds) :]]
+        self._clouds += [PointCloud(self, size=0.7) for _ in outcomes[len(self._clouds) :]]
         for cloud, outcome in zip(self._clouds, outcomes, strict=False):
             cloud.show(outcome.points, outcome.styles, False)
         self.update()

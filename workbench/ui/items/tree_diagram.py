@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QResizeEvent, QWheelEvent
 
-from workbench.core.arrays import Floats, Ints, Mask
+from workbench.core.arrays import Floats, Ints
 from workbench.ui.controls import described
 from workbench.ui.drawings import Drawing
 from workbench.ui.items.markers import look_colour
@@ -20,7 +20,7 @@ from workbench.workspace.workspace import Workspace
 GLIDE_SECONDS = 0.35
 MOST_CURVED_BRANCHES, MOST_GLIDING = 250, 1000
 NARROWEST_SUBTREE = 3  # pixels; a narrower one is drawn as a single stem
-NARROWEST_LABELLED = 25
+NARROWEST_LABELLED, WIDEST_BOX = 25, 200
 LEVEL_FOR_LINES = (24, 42, 60)  # the least height of a level that has room for one, two and three lines of text
 
 
@@ -83,38 +83,52 @@ class TreeDiagram(Drawing):
         fitting_height = (0.75 * self.camera.level - 12) / (1.25 * max(1, self._lines))
         return int(np.clip(min(fitting_height, 10 + self.camera.leaf / 14), 10, 17))
 
-    def boxes(self) -> Floats:
-        """Left, top, width and height of every node."""
+    def boxes(self, nodes: Ints | slice = slice(None)) -> Floats:
+        """Left, top, width and height of each."""
         assert self.growth
         camera, layout, size, lines = self.camera, self.growth.layout, self._type_size, self._lines
         height = lines * (1.17 * size + 1) + 10 + (lines > 2) * 3 if lines else 0.45 * camera.level
-        room = layout.rooms * camera.leaf
-        most = np.where(self.growth.is_leaf, 7.0, 11.5) * size if lines else 3.2 * height
+        room = layout.rooms[nodes] * camera.leaf
+        most = np.where(self.growth.is_leaf[nodes], 7.0, 11.5) * size if lines else 3.2 * height
         widths = np.minimum(np.maximum(room - 4, 0.8 * room), most)
-        x = camera.left + layout.middles * camera.leaf
-        y = camera.top + (self.growth.tree.depths + 0.5) * camera.level
+        x = camera.left + layout.middles[nodes] * camera.leaf
+        y = camera.top + (self.growth.tree.depths[nodes] + 0.5) * camera.level
         boxes = np.column_stack([x - widths / 2, y - height / 2, widths, np.full(len(x), height)])
         if self._glided < 1:
-            boxes += (self._glide_from - boxes) * (1 - self._glided) ** 2
+            boxes += (self._glide_from[nodes] - boxes) * (1 - self._glided) ** 2
         return boxes
+
+    def box(self, node: int) -> QRectF:
+        return QRectF(*self.boxes(slice(node, node + 1))[0])
+
+    def _near_the_view(self) -> Ints:
+        """The nodes that may be seen: of a huge tree, only a few."""
+        assert self.growth
+        camera, layout, tree = self.camera, self.growth.layout, self.growth.tree
+        wide = np.flatnonzero(layout.spans >= NARROWEST_SUBTREE / camera.leaf)
+        if self._glided == 1:
+            off_centre = np.abs(camera.left + layout.middles[wide] * camera.leaf - self.width() / 2)
+            wide = wide[off_centre < self.width() / 2 + layout.spans[wide] * camera.leaf + WIDEST_BOX]
+        nodes = np.append(0, tree.children(wide[~tree.is_leaf[wide]]))
+        shown: Ints = nodes[self.growth.is_shown[nodes]]
+        return shown
 
     def draw(self, painter: QPainter) -> None:
         if not (growth := self.growth):
             return
-        boxes = self.boxes()
+        boxes = self.boxes(nodes := self._near_the_view())
         left, top, width, height = boxes.T
-        exists = growth.is_shown & (growth.layout.spans[growth.tree.parents] * self.camera.leaf >= NARROWEST_SUBTREE)
-        self._draw_branches(painter, boxes, exists)
-        in_view = exists & (left + width > 0) & (left < self.width()) & (top + height > 0) & (top < self.height())
+        self._draw_branches(painter, nodes[1:], boxes[1:])
+        in_view = (left + width > 0) & (left < self.width()) & (top + height > 0) & (top < self.height())
         labelled = in_view & (width >= NARROWEST_LABELLED) & (self._lines > 0)
         small = in_view & ~labelled & (width >= 3) & (height >= 2)
-        is_faint = growth.is_pruned if growth.is_lit is None else growth.is_pruned | ~growth.is_lit
-        for opacity, nodes in ((0.25, np.flatnonzero(small & is_faint)), (1, np.flatnonzero(small & ~is_faint))):
+        is_faint = growth.is_pruned[nodes] | (False if growth.is_lit is None else ~growth.is_lit[nodes])
+        for opacity, chosen in ((0.25, small & is_faint), (1, small & ~is_faint)):
             painter.setOpacity(opacity)
-            draw_mixes(painter, growth, nodes, boxes[nodes])
+            draw_mixes(painter, growth, nodes[chosen], boxes[chosen])
         size, lines = self._type_size, self._lines
-        for node in np.flatnonzero(labelled)[::-1].tolist():
-            draw_node(painter, growth, node, QRectF(*boxes[node]), size, lines)
+        for at in np.flatnonzero(labelled)[::-1].tolist():
+            draw_node(painter, growth, int(nodes[at]), QRectF(*boxes[at]), size, lines)
         if (
             not growth.is_leaf[0]
             and self.camera.level - height[0] < 18
@@ -125,38 +139,36 @@ class TreeDiagram(Drawing):
             if marked is not None:
                 painter.setPen(pen(ink, 2.5))
                 painter.setBrush(NO_BRUSH)
-                margin = 0 if labelled[marked] else 4
-                painter.drawRoundedRect(QRectF(*boxes[marked]).adjusted(-margin, -margin, margin, margin), 7, 7)
+                margin = 0 if marked in nodes[labelled] else 4
+                painter.drawRoundedRect(self.box(marked).adjusted(-margin, -margin, margin, margin), 7, 7)
 
-    def _draw_branches(self, painter: QPainter, boxes: Floats, exists: Mask) -> None:
+    def _draw_branches(self, painter: QPainter, nodes: Ints, boxes: Floats) -> None:
+        """Those that lead to the nodes."""
         assert self.growth
-        tree, layout, camera, looks = self.growth.tree, self.growth.layout, self.camera, self.growth.looks
-        parents, x = tree.parents, boxes[:, 0] + boxes[:, 2] / 2
-        ends = np.column_stack([x[parents], boxes[parents, 1] + boxes[parents, 3], x, boxes[:, 1]])
-        stem = (layout.spans * camera.leaf < NARROWEST_SUBTREE) & ~self.growth.is_leaf
-        stem_ends = ends[:, 3] + camera.level * np.minimum(
-            layout.heights, tree.depths[self.growth.is_shown][-1] - tree.depths
-        )
-        lowest = np.where(stem, stem_ends, ends[:, 3])
-        seen = (np.maximum(ends[:, 0], x) > -20) & (np.minimum(ends[:, 0], x) < self.width() + 20)
-        nodes = np.flatnonzero(exists & seen & (lowest > 0) & (ends[:, 1] < self.height()))
-        nodes = nodes[nodes > 0]
-        stems = nodes[stem[nodes]]
-        widths = 1 + tree.sizes[nodes] / tree.sizes[0] * min(22, 0.3 * camera.level + 3)
+        growth, tree, camera = self.growth, self.growth.tree, self.camera
+        above, x, looks = self.boxes(tree.parents[nodes]), boxes[:, 0] + boxes[:, 2] / 2, growth.looks[nodes]
+        ends = np.column_stack([above[:, 0] + above[:, 2] / 2, above[:, 1] + above[:, 3], x, boxes[:, 1]])
+        is_stem = (growth.layout.spans[nodes] * camera.leaf < NARROWEST_SUBTREE) & ~growth.is_leaf[nodes]
+        below = np.minimum(growth.layout.heights[nodes], tree.depths[growth.is_shown][-1] - tree.depths[nodes])
+        lowest = ends[:, 3] + camera.level * below * is_stem
+        is_across = (np.maximum(ends[:, 0], x) > -20) & (np.minimum(ends[:, 0], x) < self.width() + 20)
+        seen = np.flatnonzero(is_across & (lowest > 0) & (ends[:, 1] < self.height()))
+        widths = 1.7 + tree.sizes[nodes] / tree.sizes[0] * min(22, 0.3 * camera.level + 3)
+        curved = seen[np.argsort(-widths[seen], kind="stable")[:MOST_CURVED_BRANCHES]]
+        if len(seen) > MOST_CURVED_BRANCHES:
+            curved = curved[widths[curved] > 1.95][:60]
+        straight, stems = np.setdiff1d(seen, curved), seen[is_stem[seen]]
+        lines = np.concatenate([ends[straight], np.column_stack([x, ends[:, 3], x, lowest])[stems]])
+        looks = looks[np.append(straight, stems)]
         painter.setBrush(NO_BRUSH)
-        curved = np.argsort(-widths, kind="stable")[:MOST_CURVED_BRANCHES]
-        if len(nodes) > MOST_CURVED_BRANCHES:
-            curved = curved[widths[curved] > 1.25][:60]
-        thin = np.concatenate([np.delete(nodes, curved), stems])
-        lines = np.concatenate([ends[np.delete(nodes, curved)], np.column_stack([x, ends[:, 3], x, stem_ends])[stems]])
-        for look in np.unique(looks[thin]).tolist():
+        for look in np.unique(looks).tolist():
             painter.setPen(pen(look_colour(look, 0.8)))
-            draw_lines(painter, lines[looks[thin] == look])
-        for node, width in zip(nodes[curved].tolist(), widths[curved].tolist(), strict=True):
-            self._draw_branch(painter, node, ends[node], width + 0.7)
-        has_room = (ends[nodes, 3] - ends[nodes, 1] >= 18) & (boxes[nodes, 2] >= NARROWEST_LABELLED)
-        for node, width in zip(nodes[has_room].tolist(), widths[has_room].tolist(), strict=True):
-            self._label_branch(painter, node, ends[node], width + 0.7)
+            draw_lines(painter, lines[looks == look])
+        for at in curved.tolist():
+            self._draw_branch(painter, int(nodes[at]), ends[at], widths[at])
+        has_room = (ends[:, 3] - ends[:, 1] >= 18) & (boxes[:, 2] >= NARROWEST_LABELLED)
+        for at in seen[has_room[seen]].tolist():
+            self._label_branch(painter, int(nodes[at]), ends[at], widths[at])
 
     def _draw_branch(self, painter: QPainter, node: int, ends: Floats, width: float) -> None:
         assert self.growth
@@ -194,10 +206,9 @@ class TreeDiagram(Drawing):
     def _node_at(self, place: QPointF) -> int | None:
         if not self.growth:
             return None
-        boxes, at = self.boxes(), (place.x(), place.y())
+        boxes, at = self.boxes(nodes := self._near_the_view()), (place.x(), place.y())
         apart = np.linalg.norm(np.clip(at, boxes[:, :2], boxes[:, :2] + boxes[:, 2:]) - at, axis=1)
-        apart[~self.growth.is_shown] = np.inf
-        return int(apart.argmin()) if apart.min() <= 4 else None
+        return int(nodes[apart.argmin()]) if apart.min() <= 4 else None
 
     def tip_at(self, place: QPointF) -> str:
         node = self._node_at(place)
@@ -212,7 +223,7 @@ class TreeDiagram(Drawing):
             nodes = np.flatnonzero(growth.is_shown & ~growth.is_pruned)
             at = 0 if growth.chosen is None else int(np.searchsorted(nodes, growth.chosen)) + by
             self.choose(node := int(nodes[at % len(nodes)]))
-            if not QRectF(self.rect()).contains(box := QRectF(*self.boxes()[node])):
+            if not QRectF(self.rect()).contains(box := self.box(node)):
                 self.camera.pan(QRectF(self.rect()).center() - box.center())
 
     def fold(self, node: int | None) -> None:

@@ -1,5 +1,6 @@
 """The step's sentence, and its formula typeset off the GUI thread."""
 
+import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.method import Explanation
+from workbench.core.progress import give_way
 from workbench.ui.drawings import Drawing
 from workbench.ui.painting import LEFT, draw_wrapped, text_width
 from workbench.ui.theme import LARGE, Theme, theme
@@ -39,7 +41,8 @@ class Narration(Drawing):
         self._svg = b""
         self._renderer: tuple[QSvgRenderer, Theme] | None = None
         self._stale_for, self._is_beside = 0.0, False
-        self._typesetter = ThreadPoolExecutor(1, "formulas")
+        # Typesetting is all Python and has no checks of its own, so each of its calls is made one.
+        self._typesetter = ThreadPoolExecutor(1, "formulas", lambda: sys.settrace(lambda *_: give_way()))
         self._pending: tuple[str, Future[bytes]] | None = None
 
     def show_explanation(self, explanation: Explanation, has_formula: bool, is_low: bool) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,7 +11,6 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.core.method import Explanation
-from workbench.core.progress import right_of_way
 from workbench.ui.controls import column, holder, release_focus, rule
 from workbench.ui.drawings import Drawing
 from workbench.ui.guard import Guarded
@@ -29,8 +27,10 @@ from workbench.workspace.quiz import guess
 from workbench.workspace.workspace import Workspace
 
 HURRIED_STEP_SECONDS = 0.2
-# While following a run as it computes: every frame drawn would take a core from the run.
-RACING_FRAME_SECONDS = 0.08
+# While following a run as it computes: every frame drawn would take a core from the run. So each is followed by a rest
+# some times as long as it took to derive, within these bounds.
+RACING_REST, RACING_SECONDS = 4, (0.1, 0.8)
+LONGER_THAN_ANY_MOTION = 10.0
 WIDE, LOW_OPTIONS_HEIGHT = 1.75, 38
 Derived = tuple[object, Explanation, Question | None]
 
@@ -68,7 +68,7 @@ class Screen(Guarded, QWidget):
         self._prefetched: Request | None = None
         self._offered_for: object = None
         self.offered: list[ViewType] = []
-        self._since_drawn = 0.0
+        self._rest = self._waited = 0.0
         self.shown: Request | None = None
         self._views: dict[ViewType, View[Any]] = {}  # made on first use and kept: remaking plots pauses the GUI
         self._drawn: set[ViewType] = set()
@@ -123,23 +123,21 @@ class Screen(Guarded, QWidget):
     def tick(self, seconds: float, is_busy: bool) -> None:
         player, wanted = self.workspace.player, self.wanted()
         if self._pending and self._pending[0].view not in self._views:
-            with right_of_way():  # in a tick of its own, while its picture is derived
-                self._view_of(self._pending[0].view)
+            self._view_of(self._pending[0].view)  # in a tick of its own, while its picture is derived
         elif self._pending and self._pending[1].done():
             (request, future), self._pending = self._pending, None
             if wanted and request.view is wanted.view and request.sight.subject is wanted.sight.subject:
-                with right_of_way() if request.view not in self._drawn else nullcontext():
-                    self._draw(request.view, *future.result())
-                self.shown, self._since_drawn = request, 0.0
+                self._draw(request.view, *future.result())
+                self.shown, self._rest = request, min(RACING_REST * self._waited + RACING_SECONDS[0], RACING_SECONDS[1])
             else:
                 self._requested = None
         is_racing = player.following and self.workspace.crew.progress("run") is not None
-        self._since_drawn += seconds
-        if wanted and not self._pending and not (is_racing and self._since_drawn < RACING_FRAME_SECONDS):
+        self._rest, self._waited = self._rest - seconds, self._waited + seconds if self._pending else 0.0
+        if wanted and not self._pending and not (is_racing and self._rest > 0):
             self._ask_for(wanted)
         self._fade(self.workspace.out_of_date and (is_busy or not self.workspace.progress))
         if self.view:
-            self.view.animate(seconds)
+            self.view.animate(LONGER_THAN_ANY_MOTION if is_racing else seconds)
         self.narration.tick(seconds, is_racing or (player.playing and player.step_seconds() < HURRIED_STEP_SECONDS))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

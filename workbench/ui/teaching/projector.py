@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QMouseEvent, QPainter,
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView, QToolTip
 
 from workbench.desk.desk import Desk
+from workbench.ui.drawings import way_for
 from workbench.ui.guard import Guarded
 from workbench.ui.panes.stage import Stage, Venue
 from workbench.ui.tab_order import follow_layout
@@ -105,7 +106,8 @@ class Projector(Guarded, QGraphicsView):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
             follow_layout(self.stage)
-        return super().event(event)
+        with way_for(event):
+            return super().event(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         return (event.type() == QEvent.Type.ToolTip and self.is_blank) or super().viewportEvent(event)

@@ -19,7 +19,7 @@ from workbench.ui.items.plot import Frame
 from workbench.ui.items.scatter import Dots
 from workbench.ui.items.shapes import draw_rings
 from workbench.ui.items.sheet import Cell, Cells
-from workbench.ui.painting import NO_BRUSH, draw_lines, draw_rects, pen
+from workbench.ui.painting import NO_BRUSH, draw_line_through, draw_rects, pen
 from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import dimmed
 from workbench.ui.views.learning_curve import learning_curve
@@ -56,7 +56,7 @@ def prediction_curve(step: Modelling, plane: Plane) -> Floats:
 def draw_curve(painter: QPainter, frame: Frame, curve: Floats) -> None:
     pixels = frame.pixels(curve).clip(-3000, 3000)
     painter.setPen(pen(theme().text, 3))
-    draw_lines(painter, np.hstack([pixels[:-1], pixels[1:]]))
+    draw_line_through(painter, pixels)
 
 
 def fit_scene(moment: Moment) -> Scene:

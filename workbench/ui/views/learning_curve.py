@@ -9,7 +9,9 @@ from workbench.core.arrays import Floats
 from workbench.core.charts import Graph, Line, Pin, padded
 from workbench.core.metrics import loss
 from workbench.core.offers.general import Sized
+from workbench.core.parallel import gather
 from workbench.core.problem import Feature
+from workbench.core.progress import Progress
 from workbench.core.wording import brief
 from workbench.workspace.moment import Moment
 
@@ -39,7 +41,7 @@ def _history(moment: Moment) -> Floats:
         return places if count > most else list(range(count))
 
     indices = {*spread(grown), *(len(steps) - 1 - back for back in spread(len(steps) - grown))}
-    return np.array([_measure(moment, index) for index in sorted(indices)], float)
+    return np.array(gather(partial(_measure, moment), sorted(indices), Progress()), float)
 
 
 def learning_curve(moment: Moment) -> Graph:

@@ -66,7 +66,7 @@ class MatrixPlot(Drawing):
 
     def show_matrix(self, matrix: Matrix) -> None:
         self.matrix = matrix
-        self._clouds = {pair: self._clouds.get(pair) or PointCloud(MOST_SPRITES, 0.8) for pair in matrix.cells}
+        self._clouds = {pair: self._clouds.get(pair) or PointCloud(self, MOST_SPRITES, 0.8) for pair in matrix.cells}
         for pair, cell in matrix.cells.items():
             self._clouds[pair].show(cell.points, cell.styles, matrix.has_selection)
         self.update()
