@@ -67,6 +67,7 @@ analysis = Analysis(
         *copy_metadata("stepwise-workbench", recursive=True),  # for the licences
         *(each for package in ("ziamath", "ziafont", "latex2mathml") for each in collect_data_files(package)),
     ],
+    optimize=2,  # the libraries' docstrings would take 7 MiB of memory
     hiddenimports=["ziamath.fonts", "ziafont.fonts", *collect_submodules("workbench.methods")],
     excludes=[
         # Development tools and peers that the libraries import only if they happen to be installed.
@@ -82,12 +83,13 @@ binaries = used(analysis.binaries)
 # The record of a package's files names where it was installed from.
 datas = [each for each in used(analysis.datas) if not each[0].endswith(("direct_url.json", "uv_cache.json", ".pyc"))]
 archive = PYZ(analysis.pure)
+OPTIONS = [("O", None, "OPTION")] * 2
 
 
 def program(name, has_console):
     looks = {} if sys.platform == "linux" else {"icon": icon()}
     looks |= {"version": windows_version()} if sys.platform == "win32" else {}
-    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=has_console, **looks)
+    return EXE(archive, analysis.scripts, OPTIONS, exclude_binaries=True, name=name, console=has_console, **looks)
 
 
 # A windowed program cannot print, so on Windows and macOS the command line is its twin.

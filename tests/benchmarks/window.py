@@ -1,7 +1,5 @@
 """The real window at 1280×720: frame rates, waits, and the longest pause of the GUI thread."""
 
-import os
-import subprocess
 import sys
 import tempfile
 import threading
@@ -13,9 +11,10 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
+from tests.benchmarks.launch import launch
 from tests.benchmarks.reading import csv_file, mixed, numbers
 from tests.benchmarks.screen import Watch, window_on
-from tests.benchmarks.timing import resident_mebibytes, timed
+from tests.benchmarks.timing import timed
 from tests.driver import wait, wait_until
 from tests.helpers import blobs
 from workbench.data.samples import SAMPLES
@@ -40,38 +39,6 @@ def play_kmeans(rows):
         assert app.player.playing
         rates = len(frames) / watch.seconds, len(set(frames)) / watch.seconds
         return f"{rates[0]:.0f} frames and {rates[1]:.0f} new steps a second", watch.pause
-
-
-# Each exits on painting its first picture.
-_BARE = """
-import os, PySide6, pyqtgraph as pg
-application, plot = pg.mkQApp(), pg.plot([1, 2, 3])
-plot.grab()
-os._exit(0)
-"""
-_OURS = """
-import gc, os
-from workbench.__main__ import start
-gc.disable()
-from workbench.ui.items.scatter import Scatter
-Scatter.draw = lambda *_: os._exit(0)
-start()
-"""
-
-
-def launch():
-    with tempfile.TemporaryDirectory() as folder, window_on():
-        surroundings = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
-        once = partial(subprocess.run, check=True, env=surroundings)
-        times = [
-            [timed(partial(once, [sys.executable, "-c", each]), most=1)[0] for each in (_OURS, _BARE)] for _ in range(9)
-        ]
-        ours, bare = np.median(times, axis=0)
-        with subprocess.Popen([sys.executable, "-m", "workbench"], env=surroundings) as idle:
-            time.sleep(5)
-            memory = resident_mebibytes(idle.pid)
-            idle.kill()
-    return f"{ours:.2f} s to data on screen, {ours / bare:.1f}× a bare pyqtgraph window; {memory:.0f} MiB when idle", ""
 
 
 def mnist():
@@ -284,7 +251,8 @@ def _start_average(workspace, seconds):
 
 SIZES = ("300", 300), ("10k", 10_000), ("100k", 100_000), ("1M", 1_000_000)
 CASES = {
-    "launch": launch,
+    "launch from source": partial(launch, [sys.executable, "-m", "workbench"]),
+    "launch the bundle": partial(launch, [Path(__file__).parents[2] / "dist" / "workbench" / "workbench"]),
     **{f"play k-means, {name} points": partial(play_kmeans, rows) for name, rows in SIZES[1:]},
     "open MNIST": mnist,
     "open a 1M × 10 CSV of numbers": partial(open_csv, numbers),

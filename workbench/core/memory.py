@@ -1,6 +1,8 @@
 """Linux grants any amount of memory and kills the program when it is used, so large tables ask first."""
 
+import ctypes
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,3 +27,9 @@ def free_bytes() -> float:
 def check_room_for(size: int, what: str) -> None:
     if size > SMALL and size > 0.9 * (free := free_bytes()):
         raise TooManyRows(f"{what} needs {size / 2**30:.1f} GiB of memory, and only {free / 2**30:.1f} GiB is free.")
+
+
+def hand_back_freed_memory() -> None:
+    """The GNU C library would keep it for the rest of the sitting."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import Refusal
+from workbench.core.memory import hand_back_freed_memory
+from workbench.core.parallel import pool
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
 from workbench.desk.desk import Desk
@@ -25,6 +28,7 @@ from workbench.ui.window import NAME, Window
 PROGRAM = "stepwise-workbench"
 COLLECT_MILLISECONDS = 500
 ROUNDS_TO_A_FULL_PASS = 8
+IDLE_SECONDS = 0.15  # of the processor's time, from one round to the next
 
 
 @contextmanager
@@ -38,6 +42,7 @@ def fit_for_threads() -> Iterator[None]:
     gc.freeze()
     clock, collector = QTimer(interval=COLLECT_MILLISECONDS), Collector()
     clock.timeout.connect(collector.collect)
+    clock.timeout.connect(collector.tidy_when_idle)
     clock.start()
     try:
         yield
@@ -53,6 +58,14 @@ class Collector:
 
     def __init__(self) -> None:
         self._modules, self._rounds = len(sys.modules), 0
+        self._worked, self._was_busy = 0.0, False
+
+    def tidy_when_idle(self) -> None:
+        before, self._worked = self._worked, time.process_time()
+        is_busy = self._worked - before > IDLE_SECONDS
+        if self._was_busy and not is_busy:
+            pool().submit(hand_back_freed_memory)
+        self._was_busy = is_busy
 
     def collect(self) -> None:
         if (made := gc.get_count()[0]) < 2000:

@@ -56,9 +56,9 @@ def _matrix(t: QTransform) -> str:
     return f"matrix({t.m11():.6g} {t.m12():.6g} {t.m21():.6g} {t.m22():.6g} {t.dx():.2f} {t.dy():.2f})"
 
 
-def _packed(image: QImage) -> str:
+def _packed(image: QImage, part: QRect, size: QSize) -> str:
     buffer = QBuffer()
-    image.save(buffer, "PNG", QUICK_PACKING)  # type: ignore[call-overload]
+    image.copy(part).scaled(size).save(buffer, "PNG", QUICK_PACKING)  # type: ignore[call-overload]
     return base64.b64encode(buffer.data().data()).decode()
 
 
@@ -143,17 +143,17 @@ class _Engine(Guarded, QPaintEngine):
         self.drawImage(box, pixmap.toImage() if isinstance(pixmap, QPixmap) else pixmap, part)
 
     def drawImage(self, box: QRectF | QRect, image: QImage, part: QRectF | QRect, flags: Any = None) -> None:
-        image = image.copy(QRectF(part).toRect())
+        size = (part := QRectF(part).toRect()).size()
         if not self.painter().testRenderHint(QPainter.RenderHint.SmoothPixmapTransform):
             # Many renderers would blur its pixels, whatever they are told.
-            sides = (image.width(), box.width()), (image.height(), box.height())
+            sides = (size.width(), box.width()), (size.height(), box.height())
             width, height = (have * max(1, int(min(2 * want, LARGEST_IMAGE) // max(1, have))) for have, want in sides)
-            image = image.scaled(width, height)
+            size = QSize(width, height)
         self._add(
             f'<image transform="{_matrix(self._transform)}" x="{box.x():.2f}" y="{box.y():.2f}"'
             f' width="{box.width():.2f}" height="{box.height():.2f}" opacity="{self.painter().opacity():.3g}"'
             ' preserveAspectRatio="none" xlink:href="data:image/png;base64,',
-            partial(_packed, image),
+            partial(_packed, QImage(image), part, size),
             '"/>',
         )
 

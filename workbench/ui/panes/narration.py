@@ -1,6 +1,5 @@
 """The step's sentence, and its formula typeset off the GUI thread."""
 
-import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 
@@ -9,7 +8,6 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.method import Explanation
-from workbench.core.progress import give_way
 from workbench.ui.drawings import Drawing
 from workbench.ui.painting import LEFT, draw_wrapped, text_width
 from workbench.ui.theme import LARGE, Theme, theme
@@ -41,8 +39,7 @@ class Narration(Drawing):
         self._svg = b""
         self._renderer: tuple[QSvgRenderer, Theme] | None = None
         self._stale_for, self._is_beside = 0.0, False
-        # Typesetting is all Python and has no checks of its own, so each of its calls is made one.
-        self._typesetter = ThreadPoolExecutor(1, "formulas", lambda: sys.settrace(lambda *_: give_way()))
+        self._typesetter = ThreadPoolExecutor(1, "formulas")
         self._pending: tuple[str, Future[bytes]] | None = None
 
     def show_explanation(self, explanation: Explanation, has_formula: bool, is_low: bool) -> None:
@@ -69,10 +66,10 @@ class Narration(Drawing):
                 self._show(formula, future.result())
         if wanted == self.typeset_formula:
             return
-        is_new, self._stale_for = not self._stale_for and not self._svg, self._stale_for + seconds + 1e-9
+        is_new, self._stale_for = not self._stale_for, self._stale_for + seconds + 1e-9
         if self._svg and self._stale_for > STALE_SECONDS:
             self._show("", b"")
-        if wanted and not self._pending and not is_hurried and not is_new:  # the first picture is painted first
+        if wanted and not self._pending and not is_hurried and not is_new:  # painting its picture goes first
             self._pending = wanted, self._typesetter.submit(typeset, wanted)
 
     def _show(self, formula: str, svg: bytes) -> None:
