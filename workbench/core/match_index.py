@@ -6,26 +6,36 @@ of their lengths. One small float32 product gives every bound, and only the rows
 already seen are scored, in float64.
 """
 
-import threading
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats, Ints, blocks, least_of_each, row_dots, spread_sample, squared_norms
+from workbench.core.arrays import (
+    Array,
+    Floats,
+    Ints,
+    blocks,
+    row_dots,
+    run_starts,
+    spread_sample,
+    squared_norms,
+    stretches,
+)
 from workbench.core.components import principal_axes
 from workbench.core.parallel import gather, stream
 from workbench.core.progress import Progress
 
 MOST_COMPONENTS = 126
 VARIANCE_WANTED = 0.88
+WORTHWHILE_SHARE = 0.03  # of the variance left, for a component beyond those
 # With less than this in the leading components the bounds would spare nothing, so all columns are used.
 LEAST_USEFUL_VARIANCE = 0.7
-PAIRS_PER_MERIT = 50  # that a product over all columns bounds in the time of one exact score
-GROUP = 32  # rows whose bounds are first looked at as one
-TILE = 1024  # rows whose bounds are reduced while still in the cache
-QUERIES_PER_BLOCK = 128
-BOUNDS_PER_BLOCK = 2**23
+MOST_LOOKED_INTO = 0.4  # of the groups; beyond, a product over all columns is quicker
+GROUP = 16  # rows whose bounds are first looked at as one
+CACHED_BOUNDS = 2**17
+QUERIES_PER_BLOCK = 256
+BOUNDS_PER_BLOCK = 2**24
 
 
 class MatchIndex:
@@ -33,7 +43,6 @@ class MatchIndex:
 
     def __init__(self, rows: Array, similarity: str, progress: Progress, uses_all_columns: bool = False) -> None:
         self._rows, self._similarity = rows, similarity
-        self._own = threading.local()  # fresh memory for every block would cost as much as the product
         sample = self._vectors(spread_sample(rows, 2048)).astype(np.float64)
         self._mean = sample.mean(axis=0)
         sample -= self._mean
@@ -41,7 +50,7 @@ class MatchIndex:
         self._axes = None if uses_all_columns else _useful_axes((sample / self._unit).astype(np.float32))
         self._error = (rows.shape[1] + 16) * 2.0**-23
         width = (rows.shape[1] if self._axes is None else self._axes.shape[1]) + 2
-        self._sketches = np.zeros((-(-len(rows) // TILE) * TILE, width), np.float32)
+        self._sketches = np.zeros((-(-len(rows) // GROUP) * GROUP, width), np.float32)
         self._sketches[len(rows) :, -1] = -1e30  # padding that nothing matches
         self._squares = np.empty(len(rows))
         gather(self._sketch_rows, blocks(len(rows), 2**17 // rows.shape[1]), progress)
@@ -107,36 +116,50 @@ class MatchIndex:
         queries, count = queries.astype(np.float64), min(count, len(self._rows))
         vectors, each = self._vectors(queries), np.arange(len(queries))
         sketches, _, squares = self._sketch(vectors)
-        cells = len(self._sketches) * len(queries)
-        if len(getattr(self._own, "scratch", ())) < cells:
-            self._own.scratch = np.empty(cells, np.float32)
-        bounds = self._own.scratch[:cells].reshape(-1, len(queries))
-        groups = bounds.reshape(-1, GROUP, len(queries))
-        peaks = np.empty((len(groups), len(queries)), np.float32)
-        for tile in blocks(len(bounds), TILE):
-            np.matmul(self._sketches[tile], sketches.T, out=bounds[tile])
-            in_tile = slice(tile.start // GROUP, tile.stop // GROUP)
-            groups[in_tile].max(axis=1, out=peaks[in_tile])
+        peaks = self._peaks(sketches)
 
         # Any `count` rows give a score that the answer must reach; those with the best bounds give a high one.
-        if 2 * count * GROUP <= len(self._rows):
-            best_groups = least_of_each(np.negative(peaks.T, order="C"), count)
-            likely = (best_groups * GROUP + groups[best_groups, :, each[:, None]].argmax(axis=2)).ravel()
-        else:
-            likely = np.argpartition(bounds, -count, axis=0)[-count:].T.ravel()
-        reached = self._merits(queries, np.repeat(each, count), likely, progress).reshape(-1, count).min(axis=1)
-        floors = self._on_bound_scale(reached, queries, vectors, squares)
+        asking, groups = np.divmod(_high_in_each(peaks, min(count, peaks.shape[1])), peaks.shape[1])
+        bounds = self._bounds(groups, sketches, asking)
+        entry, member = np.divmod(_high_in_each(bounds.reshape(len(queries), -1), count), GROUP)
+        rows = groups[entry] * GROUP + member
+        merits = self._merits(queries, asking[entry], rows, progress)
+        floors = self._on_bound_scale(merits.reshape(-1, count).min(axis=1), queries, vectors, squares)
         floors = np.nextafter(floors.astype(np.float32), -np.inf)
 
-        group, asking = np.divmod(np.flatnonzero(peaks >= floors), len(queries))
-        entry, member = np.divmod(np.flatnonzero(groups[group, :, asking] >= floors[asking, None]), GROUP)
-        if self._axes is not None and len(queries) >= 16 and len(entry) > cells / PAIRS_PER_MERIT:
+        peaks[asking, groups] = bounds[entry, member] = np.nan  # which reaches no floor
+        more_asking, more_groups = np.divmod(np.flatnonzero(peaks >= floors[:, None]), peaks.shape[1])
+        if self._axes is not None and len(queries) >= 16 and len(more_groups) > MOST_LOOKED_INTO * peaks.size:
             return self._in_all_columns.search(queries, count, progress)
-        asking, rows = asking[entry], group[entry] * GROUP + member
-        merits = self._merits(queries, asking, rows, progress)
-        ranked = np.lexsort((-merits, asking))
-        best = ranked[np.searchsorted(asking[ranked], each)[:, None] + np.arange(count)]
+        bounds = np.concatenate([bounds, self._bounds(more_groups, sketches, more_asking)])
+        asking, groups = np.append(asking, more_asking), np.append(groups, more_groups)
+        entry, member = np.divmod(np.flatnonzero(bounds >= floors[asking, None]), GROUP)
+        asking, rivals = asking[entry], groups[entry] * GROUP + member
+        merits = np.append(merits, self._merits(queries, asking, rivals, progress))
+        asking, rows = np.append(np.repeat(each, count), asking), np.append(rows, rivals)
+        best = _best_of_each(asking, rows, merits, count)
         return rows[best], self._scores(merits[best], queries)
+
+    def _peaks(self, sketches: Array) -> Array:
+        """The highest bound in each group of rows, (queries, groups). Keeping every bound would take twice as long."""
+        members, columns = self._sketches.reshape(-1, GROUP, sketches.shape[1]), np.ascontiguousarray(sketches.T)
+        peaks = np.empty((len(sketches), len(members)), np.float32)
+        for tile in blocks(len(members), CACHED_BOUNDS // len(sketches)):
+            first, *others = members[tile].swapaxes(0, 1)
+            highest = first @ columns
+            bounds = np.empty_like(highest)
+            for rows in others:
+                np.maximum(highest, np.matmul(rows, columns, out=bounds), out=highest)
+            peaks[:, tile] = highest.T
+        return peaks
+
+    def _bounds(self, groups: Ints, sketches: Array, asking: Ints) -> Array:
+        """Of the rows of each group, for the query beside it."""
+        members = self._sketches.reshape(-1, GROUP, sketches.shape[1])
+        bounds = np.empty((len(groups), GROUP, 1), np.float32)
+        for part in blocks(len(groups), 2**17 // members[0].size):
+            np.matmul(members.take(groups[part], axis=0), sketches[asking[part], :, None], out=bounds[part])
+        return bounds[..., 0]
 
     def _scores(self, merits: Floats, queries: Floats) -> Floats:
         if self._similarity == "cosine":
@@ -151,7 +174,20 @@ class MatchIndex:
         yield from stream(
             lambda block: (block, *self.search(queries[block], count, progress)), self.blocks(len(queries)), progress
         )
-        self._own = threading.local()
+
+
+def _high_in_each(table: Array, count: int) -> Ints:
+    """Flat places of so many values in each row, none below its count-th highest. `argpartition` is far slower."""
+    places = np.flatnonzero(table >= np.partition(table, -count)[:, -count, None])
+    firsts = np.searchsorted(places, np.arange(len(table)) * table.shape[1])
+    return places.take(stretches(firsts, np.full(len(table), count)))
+
+
+def _best_of_each(asking: Ints, rows: Ints, merits: Floats, count: int) -> Ints:
+    """The places of each query's best pairs, best first."""
+    ranked = np.lexsort((rows, -merits, asking))
+    best: Ints = ranked[run_starts(asking[ranked])[:, None] + np.arange(count)]
+    return best
 
 
 def _inverse_lengths(squares: Floats) -> Floats:
@@ -165,5 +201,7 @@ def _useful_axes(sample: Array) -> Array | None:
     axes, shares = principal_axes(sample, MOST_COMPONENTS)
     if shares.sum() < LEAST_USEFUL_VARIANCE:
         return None
-    wanted = int(np.searchsorted(np.cumsum(shares), VARIANCE_WANTED)) + 1
+    rests = 1 - np.cumsum(shares) + shares
+    is_worth_it = (rests > 1 - VARIANCE_WANTED) | ((shares > WORTHWHILE_SHARE * rests) & (rests > 0.01))
+    wanted = int(np.append(is_worth_it, False).argmin())
     return np.ascontiguousarray(axes[:, :wanted], np.float32)

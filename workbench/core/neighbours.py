@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 MOST_TREE_DIMENSIONS = 10  # more than the Finder's, since these rows come in the tree's own order
 FEWEST_TREE_PAIRS = 2**16
 FEWEST_INDEXED = 1000
+GRID_DIMENSIONS = 3
 
 
 def _suits_a_tree(distances: Distances) -> bool:
@@ -85,16 +86,29 @@ class Neighbours:
         return np.concatenate(found), np.concatenate(apart)
 
 
-def _facing(distances: Distances, first: Ints, second: Ints, within: float) -> list[Ints]:
-    """Those of each set that lie within reach of the other's bounding box."""
-    reach = distances.to_norm(within) * (1 + 1e-9)
-    for values in distances.points.T[:3] if reach < np.inf else ():
-        for _ in range(2):
-            own, others = values.take(first), values.take(second)
-            slack = reach + 1e-15 * np.abs(others).max(initial=0)
-            is_near = (own >= others.min(initial=np.inf) - slack) & (own <= others.max(initial=-np.inf) + slack)
-            first, second = second, first[is_near]
-    return [first, second]
+def _near_others(distances: Distances, groups: Ints, rows: Ints, within: float) -> Ints:
+    """Those that may have a row of another group within reach, going by a grid over the first few columns."""
+    if not distances.is_norm or within == np.inf:
+        return rows
+    columns = distances.points[:, :GRID_DIMENSIONS].T
+    cells, shape, most = np.zeros(len(rows), np.intp), [], (2 * len(rows)) ** (1 / len(columns))
+    for column in columns:
+        values = column[rows]
+        values -= values.min()
+        values /= max(distances.to_norm(within) * (1 + 1e-6), values.max() / most) or 1
+        shape.append(int(values.max()) + 1)
+        cells = cells * shape[-1] + values.astype(np.intp)
+    own, is_mixed = groups.take(rows), np.zeros(len(rows), bool)
+    for signed in (own, -own):  # the highest and the lowest group in each cell and those beside it
+        grid = np.full(shape, -len(groups))
+        np.maximum.at(grid.reshape(-1), cells, signed)
+        for axis in range(len(shape)):
+            lines = grid.swapaxes(0, axis)
+            pairs = np.maximum(lines[1:], lines[:-1])
+            lines[1:] = pairs
+            np.maximum(lines[:-1], pairs, out=lines[:-1])
+        is_mixed |= grid.take(cells) != signed
+    return rows[is_mixed]
 
 
 def nearest_outsiders(
@@ -119,9 +133,10 @@ def nearest_outsiders(
         np.putmask(table, groups[rows, None] == groups[others], np.inf)
         offer(rows, others[table.argmin(axis=1)], table.min(axis=1))
 
-    pending = [among[np.argsort(groups[among], kind="stable")]]
+    pending = [among]
     while pending:
-        rows = pending.pop()
+        rows = _near_others(distances, groups, pending.pop(), within)
+        rows = rows[np.argsort(groups[rows], kind="stable")]
         askers, starts = rows[is_asking[rows]], run_starts(groups[rows])[1:]
         if not len(askers) or not len(starts):
             continue
@@ -134,12 +149,7 @@ def nearest_outsiders(
             continue
         halves = np.split(rows, [starts[np.abs(starts - len(rows) / 2).argmin()]])
         pending += halves
-        halves = _facing(distances, halves[0], halves[1], within)
-        asked = [
-            (askers, other)
-            for half, other in (halves, halves[::-1])
-            if len(other) and len(askers := half[is_asking[half]])
-        ]
+        asked = [(askers, other) for half, other in (halves, halves[::-1]) if len(askers := half[is_asking[half]])]
         searches = gather(lambda pair: Neighbours(distances, pair[1], progress.quiet()), asked, progress)
         for (askers, _), search in zip(asked, searches, strict=True):
             partners, lengths = search.nearest(askers, 1, min(within, apart[askers].max()))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, blocks, least_in_groups
+from workbench.core.arrays import Floats, Ints, blocks, how_many, least_in_groups, places_in_groups
 from workbench.core.distances import Distances
 from workbench.core.duplicates import distinct_values
 from workbench.core.graphs import join
@@ -11,6 +11,7 @@ from workbench.core.neighbours import Neighbours, nearest_outsiders
 from workbench.core.progress import Progress
 
 NEIGHBOURS_LISTED = 10
+ROWS_TO_A_SCOUT = 100
 
 
 def single_linkage(distances: Distances, progress: Progress) -> MergeLog:
@@ -49,11 +50,13 @@ def _spanning_tree(distances: Distances, progress: Progress) -> tuple[Ints, Floa
         if 4 * np.count_nonzero(is_settled) < count:
             largest = np.bincount(groups[doubtful]).argmax()  # the others will find it
             asking = doubtful[groups[doubtful] != largest]
-            reach = float(shortest[groups[asking]].max())
-            found, apart = nearest_outsiders(distances, groups, asking, everyone, progress.quiet(), reach)
-            is_known[asking] = in_reach = np.isfinite(apart)
-            partner[asking[in_reach]], length[asking] = found[in_reach], np.where(in_reach, apart, reach)
-            shortest = least_in_groups(length[is_known], groups[is_known], count)
+            # What a few scouts find bounds the search of the rest, which across a wide gap would be slow.
+            for some in _scouts_first(asking, groups):
+                reach = float(shortest[groups[some]].max())
+                found, apart = nearest_outsiders(distances, groups, some, everyone, progress.quiet(), reach)
+                is_known[some] = in_reach = np.isfinite(apart)
+                partner[some[in_reach]], length[some] = found[in_reach], np.where(in_reach, apart, reach)
+                shortest = least_in_groups(length[is_known], groups[is_known], count)
             is_settled = np.arange(count) != largest
         leaving = np.flatnonzero(is_known & is_settled[groups] & (length == shortest[groups]))
         leaving = leaving[np.unique(groups[leaving], return_index=True)[1]]
@@ -62,6 +65,12 @@ def _spanning_tree(distances: Distances, progress: Progress) -> tuple[Ints, Floa
         link_lengths.append(length[leaving[used]])
         groups = joined[groups]
     return np.concatenate(links), np.concatenate(link_lengths)
+
+
+def _scouts_first(rows: Ints, groups: Ints) -> list[Ints]:
+    rows = rows[np.argsort(groups[rows], kind="stable")]
+    is_scout = places_in_groups(np.bincount(groups[rows])) % ROWS_TO_A_SCOUT == 0
+    return [rows[is_scout], rows[~is_scout]] if 8 * how_many(is_scout) < len(rows) else [rows]
 
 
 def _nodes_joined(links: Ints, progress: Progress) -> tuple[Ints, Ints]:
