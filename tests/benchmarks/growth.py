@@ -25,7 +25,7 @@ def _cost(method, parameters, data):
         noise = np.random.default_rng(0).normal(size=data.rows)
         data = replace(data, columns=(*data.columns[:-1], Column("y", Kind.NUMERIC, data.columns[-1].values + noise)))
     work = partial(execute, recipe(method, data, parameters))
-    seconds = timed(work, most=1)[0]
+    seconds = timed(work, most=2)[0]
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]

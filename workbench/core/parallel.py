@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from workbench.core.progress import Progress, give_way
+from workbench.core.progress import Progress, become_a_worker, give_way
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,7 +22,7 @@ THREADS = min(8, os.cpu_count() or 1)
 def pool() -> ThreadPoolExecutor:
     # Blocks are the unit of parallel work; BLAS's own threads would only fight them for the cores.
     threadpool_limits(1, user_api="blas")
-    return ThreadPoolExecutor(THREADS, thread_name_prefix="blocks")
+    return ThreadPoolExecutor(THREADS, "blocks", become_a_worker)
 
 
 def _politely(work: Callable[[Item], Result], item: Item) -> Result:

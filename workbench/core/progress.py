@@ -1,9 +1,11 @@
 """How a worker tells what it is doing, and learns that it should stop."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from workbench.core.errors import Cancelled
 
@@ -33,6 +35,14 @@ def right_of_way() -> Iterator[None]:
 def give_way() -> None:
     if not _Way.is_clear.is_set() and threading.current_thread() is not threading.main_thread():
         _Way.is_clear.wait(_Way.clear_by - time.monotonic())
+
+
+def become_a_worker() -> None:
+    """Where the cores are fewer than the busy threads, the GUI's goes first."""
+    if sys.platform == "linux":  # elsewhere a priority is the whole program's
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), os.getpriority(os.PRIO_PROCESS, os.getpid()) + 8)
+    give_way()
 
 
 class Progress:

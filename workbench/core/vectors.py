@@ -26,7 +26,8 @@ class Vectors:
         return len(self.squares)
 
     def __getitem__(self, rows: Ints | slice) -> "Vectors":
-        return Vectors(self.values[rows], self.squares[rows])
+        is_picked = isinstance(rows, np.ndarray) and not self.is_sparse  # `take` is then three times as quick
+        return Vectors(self.values.take(rows, axis=0) if is_picked else self.values[rows], self.squares[rows])
 
     def dots(self, others: "Vectors") -> Floats:
         """A table, (these, others). It is quickest when these are the fewer."""

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from workbench.core.errors import Cancelled, Refusal
 from workbench.core.memory import NO_MEMORY
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, become_a_worker
 
 Result = TypeVar("Result")
 
@@ -28,6 +28,7 @@ class Job(Generic[Result]):
 
     def _work(self, work: Callable[[Progress], Result]) -> None:
         try:
+            become_a_worker()
             self._outcome.append(guarded(work, self.progress))
         except Cancelled:
             pass

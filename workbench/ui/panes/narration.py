@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.method import Explanation
+from workbench.core.progress import become_a_worker
 from workbench.ui.drawings import Drawing
 from workbench.ui.painting import LEFT, draw_wrapped, text_width
 from workbench.ui.theme import LARGE, Theme, theme
@@ -39,7 +40,7 @@ class Narration(Drawing):
         self._svg = b""
         self._renderer: tuple[QSvgRenderer, Theme] | None = None
         self._stale_for, self._is_beside = 0.0, False
-        self._typesetter = ThreadPoolExecutor(1, "formulas")
+        self._typesetter = ThreadPoolExecutor(1, "formulas", become_a_worker)
         self._pending: tuple[str, Future[bytes]] | None = None
 
     def show_explanation(self, explanation: Explanation, has_formula: bool, is_low: bool) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.core.method import Explanation
+from workbench.core.progress import become_a_worker
 from workbench.ui.controls import column, holder, release_focus, rule
 from workbench.ui.drawings import Drawing
 from workbench.ui.guard import Guarded
@@ -62,7 +63,7 @@ class Screen(Guarded, QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self._deriver = ThreadPoolExecutor(1, "pictures")
+        self._deriver = ThreadPoolExecutor(1, "pictures", become_a_worker)
         self._pending: tuple[Request, Future[Derived]] | None = None
         self._requested: Request | None = None
         self._prefetched: Request | None = None
