@@ -6,11 +6,10 @@ import sys
 def start() -> int:
     if not sys.stderr:  # a windowed program has no streams
         sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
-    gc.disable()  # importing makes a great many objects and next to no garbage
+    # Imports and runs make a great many objects and next to no cycles. The window collects by itself.
+    gc.disable()
     from workbench.cli import main
 
-    gc.freeze()
-    gc.enable()
     return main()
 
 

@@ -1,5 +1,6 @@
 """Times work on one thread of BLAS, or a peer on every core."""
 
+import gc
 import os
 import time
 from pathlib import Path
@@ -24,13 +25,16 @@ class Time(float):
 
 
 def timed(work, threads=1, most=3):
-    """The best of `most` runs, or of as many runs as start within eight seconds."""
-    times = []
+    """The best of `most` runs, or of as many runs as start within eight seconds. No side collects cycles meanwhile."""
+    times, collects = [], gc.isenabled()
+    gc.disable()
     while len(times) < most and sum(times) < 8:
         with threadpool_limits(threads):
             started = time.perf_counter()
             result = work()
             times.append(time.perf_counter() - started)
+    if collects:
+        gc.enable()
     return min(times), result
 
 

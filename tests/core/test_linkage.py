@@ -76,6 +76,12 @@ def test_with_ties_and_duplicates_every_merge_takes_a_closest_pair(name, kind, s
             assert np.linalg.norm(np.subtract(*x[list(deciding)])) == closest
 
 
+def test_ward_tells_apart_rivals_that_float32_cannot():
+    random = np.random.default_rng(5)
+    x = random.integers(2, size=(400, 10)) + 1e-9 * random.normal(size=(400, 10))
+    np.testing.assert_allclose(log_of(x, "ward").heights, linkage(x, "ward")[:, 2], rtol=1e-6)
+
+
 def test_a_large_grid_has_the_total_scatter_in_its_ward_heights():
     x = np.argwhere(np.ones((60, 60))).astype(float)
     assert (log_of(x, "ward").heights ** 2).sum() / 2 == pytest.approx(((x - x.mean(axis=0)) ** 2).sum())

@@ -1,5 +1,7 @@
 """Working on the pictures themselves."""
 
+from threading import current_thread
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
@@ -7,7 +9,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QSpinBox
 
 from tests.driver import PLAIN, wait_until
-from tests.helpers import CASES, blobs, sample, write_idx
+from tests.helpers import CASES, blobs, sample, table, write_idx
+from workbench.data.loading import Kept
+from workbench.ui.items.owner_map import OwnerMap
+from workbench.ui.items.plot import Frame
 from workbench.ui.theme import LIGHT
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
@@ -211,3 +216,28 @@ def test_a_folder_of_images_is_matched_and_its_mistakes_browsed(app, tmp_path):
     app.press(Key.Key_Down)
     assert app.player.index == wrong[3]
     assert "wrong. 4 mistakes so far" in app.sentence
+
+
+def test_very_many_points_are_placed_in_the_background_and_end_up_as_in_an_export(app, monkeypatch):
+    monkeypatch.setattr("workbench.ui.items.points.MOST_PLACED_AT_ONCE", 0)
+    app.workspace.open(Kept(table(blobs(9000, 2)[0])))
+    app.settle_fully()
+    plot, threads, place = app.view.plot, [], OwnerMap.of
+    monkeypatch.setattr(OwnerMap, "of", lambda *given: (threads.append(current_thread().name), place(*given))[1])
+    app.press(Key.Key_Plus)
+
+    def on_screen():
+        corner = plot.mapTo(app.window, QPoint())
+        return app.window.screen().grabWindow(app.window.winId(), *corner.toTuple(), *plot.size().toTuple()).toImage()
+
+    wait_until(lambda: threads)
+    exported = plot.grab().toImage().convertToFormat(on_screen().format())
+    wait_until(lambda: on_screen() == exported, 5)
+    assert [name.split("_")[0] for name in threads] == ["blocks"]
+
+
+def test_each_point_in_view_covers_its_own_pixel_and_a_selected_one_lies_on_top():
+    points = np.array([[0.55, 0.55, 0.05, np.nan, 7, -0.001], [0.25, 0.25, 0.95, 0.5, 0.5, 0.5]])
+    placed = OwnerMap.of(points, np.arange(6) == 0, Frame(0, 1, 0, 1, 10, 10), 1, 0.2)
+    covered = {(y, x): placed.owners[y, x] for y, x in np.argwhere(placed.is_covered).tolist()}
+    assert covered == {(7, 5): 0, (0, 0): 2}

@@ -1,6 +1,5 @@
 """The command line: open the window, describe data, or run a recipe without a display."""
 
-import gc
 import json
 import sys
 from argparse import Namespace
@@ -36,7 +35,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _window(arguments: Namespace) -> int:
-    gc.disable()  # for the imports; the window then collects by itself
     from workbench.ui.application import run_application
 
     return run_application(

@@ -32,7 +32,7 @@ WORTHWHILE_SHARE = 0.03  # of the variance left, for a component beyond those
 # With less than this in the leading components the bounds would spare nothing, so all columns are used.
 LEAST_USEFUL_VARIANCE = 0.7
 MOST_LOOKED_INTO = 0.4  # of the groups; beyond, a product over all columns is quicker
-GROUP = 16  # rows whose bounds are first looked at as one
+GROUP, WIDE_GROUP = 16, 4  # rows whose bounds are first looked at as one
 CACHED_BOUNDS = 2**17
 QUERIES_PER_BLOCK = 256
 BOUNDS_PER_BLOCK = 2**24
@@ -50,7 +50,8 @@ class MatchIndex:
         self._axes = None if uses_all_columns else _useful_axes((sample / self._unit).astype(np.float32))
         self._error = (rows.shape[1] + 16) * 2.0**-23
         width = (rows.shape[1] if self._axes is None else self._axes.shape[1]) + 2
-        self._sketches = np.zeros((-(-len(rows) // GROUP) * GROUP, width), np.float32)
+        self._group = GROUP if width <= MOST_COMPONENTS + 2 else WIDE_GROUP
+        self._sketches = np.zeros((-(-len(rows) // self._group) * self._group, width), np.float32)
         self._sketches[len(rows) :, -1] = -1e30  # padding that nothing matches
         self._squares = np.empty(len(rows))
         gather(self._sketch_rows, blocks(len(rows), 2**17 // rows.shape[1]), progress)
@@ -121,8 +122,8 @@ class MatchIndex:
         # Any `count` rows give a score that the answer must reach; those with the best bounds give a high one.
         asking, groups = np.divmod(_high_in_each(peaks, min(count, peaks.shape[1])), peaks.shape[1])
         bounds = self._bounds(groups, sketches, asking)
-        entry, member = np.divmod(_high_in_each(bounds.reshape(len(queries), -1), count), GROUP)
-        rows = groups[entry] * GROUP + member
+        entry, member = np.divmod(_high_in_each(bounds.reshape(len(queries), -1), count), self._group)
+        rows = groups[entry] * self._group + member
         merits = self._merits(queries, asking[entry], rows, progress)
         floors = self._on_bound_scale(merits.reshape(-1, count).min(axis=1), queries, vectors, squares)
         floors = np.nextafter(floors.astype(np.float32), -np.inf)
@@ -133,8 +134,8 @@ class MatchIndex:
             return self._in_all_columns.search(queries, count, progress)
         bounds = np.concatenate([bounds, self._bounds(more_groups, sketches, more_asking)])
         asking, groups = np.append(asking, more_asking), np.append(groups, more_groups)
-        entry, member = np.divmod(np.flatnonzero(bounds >= floors[asking, None]), GROUP)
-        asking, rivals = asking[entry], groups[entry] * GROUP + member
+        entry, member = np.divmod(np.flatnonzero(bounds >= floors[asking, None]), self._group)
+        asking, rivals = asking[entry], groups[entry] * self._group + member
         merits = np.append(merits, self._merits(queries, asking, rivals, progress))
         asking, rows = np.append(np.repeat(each, count), asking), np.append(rows, rivals)
         best = _best_of_each(asking, rows, merits, count)
@@ -142,7 +143,7 @@ class MatchIndex:
 
     def _peaks(self, sketches: Array) -> Array:
         """The highest bound in each group of rows, (queries, groups). Keeping every bound would take twice as long."""
-        members, columns = self._sketches.reshape(-1, GROUP, sketches.shape[1]), np.ascontiguousarray(sketches.T)
+        members, columns = self._sketches.reshape(-1, self._group, sketches.shape[1]), np.ascontiguousarray(sketches.T)
         peaks = np.empty((len(sketches), len(members)), np.float32)
         for tile in blocks(len(members), CACHED_BOUNDS // len(sketches)):
             first, *others = members[tile].swapaxes(0, 1)
@@ -155,8 +156,8 @@ class MatchIndex:
 
     def _bounds(self, groups: Ints, sketches: Array, asking: Ints) -> Array:
         """Of the rows of each group, for the query beside it."""
-        members = self._sketches.reshape(-1, GROUP, sketches.shape[1])
-        bounds = np.empty((len(groups), GROUP, 1), np.float32)
+        members = self._sketches.reshape(-1, self._group, sketches.shape[1])
+        bounds = np.empty((len(groups), self._group, 1), np.float32)
         for part in blocks(len(groups), 2**17 // members[0].size):
             np.matmul(members.take(groups[part], axis=0), sketches[asking[part], :, None], out=bounds[part])
         return bounds[..., 0]

@@ -42,7 +42,7 @@ def agglomerate(make_linkage: LinkageFactory, distances: Distances, progress: Pr
     rows = merges.add_equal_rows(distances, progress)
     linkage = make_linkage(distances.among(rows), merges.sizes_at(rows), progress)
     live = stale = np.arange(len(rows))
-    partner, height = live.copy(), np.zeros(len(rows))
+    partner, height, is_live = live.copy(), np.zeros(len(rows)), np.ones(len(rows), bool)
     precedence = tie_order(len(rows))
     while len(live) > 1:
         progress.report("Merging clusters", 1 - len(live) / len(rows))
@@ -51,17 +51,16 @@ def agglomerate(make_linkage: LinkageFactory, distances: Distances, progress: Pr
         second = partner[first]
         merges.add(rows[first], rows[second], height[first])
         linkage.merge(first, second)
-        fate = np.zeros(len(rows), np.int8)
-        fate[first], fate[second] = 1, 2
-        live = live[fate[live] != 2]
-        stale = live[fate[partner[live]] != 0]
+        has_merged, is_live[second] = np.zeros(len(rows), bool), False
+        has_merged[first] = has_merged[second] = True
+        live, stale = np.flatnonzero(is_live), np.flatnonzero(has_merged.take(partner) & is_live)
     return merges.by_height()
 
 
 def _disjoint_mutual_pairs(live: Ints, partner: Ints, height: Floats, precedence: Ints) -> Ints:
     """Slots that can merge with their partner now: it has nothing nearer, and no slot is used twice."""
-    chosen = partner[live]
-    ready = live[(height[live] <= height[chosen]) | (partner[chosen] == live)]
+    chosen = partner.take(live)
+    ready = live.compress((height.take(live) <= height.take(chosen)) | (partner.take(chosen) == live))
     winners: Ints = ready[first_claims(ready, partner[ready], precedence[ready], len(partner))]
     return winners
 

@@ -9,7 +9,7 @@ from workbench.core.distances import Distances
 from workbench.core.parallel import gather
 from workbench.core.progress import Progress
 
-CELLS_PER_BLOCK = 2**17
+CELLS_PER_BLOCK = 2**19
 # Squeezing out the dead columns takes a pass over the table. On a chain, doing so every round would be cubic.
 MOST_DEAD_SHARE = 0.08
 
