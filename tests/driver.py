@@ -196,7 +196,7 @@ class Driver:
         self.type_into(self.control("Clusters, k", QSpinBox), str(k))
 
     def add_slide(self, title, caption="", steps=0):
-        self.press(Qt.Key.Key_M, Qt.KeyboardModifier.ControlModifier, settle=False)
+        self.press(Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier, settle=False)
         editor = self.dialog(SlideEditor)
         self.activate()
         QTest.keyClicks(editor.title, title)

@@ -15,7 +15,13 @@ def test_f1_opens_the_manual_at_the_method(app):
     app.choose("Method", "DBSCAN")
     app.press(Qt.Key.Key_F1)
     manual = app.window.findChild(Manual)
-    assert "A core row has at least min_points" in manual.text.toPlainText()[:120]
+    in_brief, _, in_detail = manual.text.toPlainText().partition("In detail")
+    assert in_brief.startswith(f"DBSCAN\n{METHODS['dbscan'].summary}")
+    for method in METHODS.values():
+        manual.show_method(method, method.defaults)
+        said = [each.help for each in method.defaults.settings().values()] + [*method.pseudo_code(method.defaults)]
+        assert [words for words in said if " ".join(words.split()) not in manual.text.toPlainText()] == []
+    assert "A core row has at least min_points" in in_detail[:120]
     manual.text.anchorClicked.emit(QUrl("data.md#limits"))
     assert (manual.pages.currentText(), "4 GiB" in manual.text.toPlainText()[:400]) == ("Data", True)
 

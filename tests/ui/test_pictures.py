@@ -241,3 +241,16 @@ def test_each_point_in_view_covers_its_own_pixel_and_a_selected_one_lies_on_top(
     placed = OwnerMap.of(points, np.arange(6) == 0, Frame(0, 1, 0, 1, 10, 10), 1, 0.2)
     covered = {(y, x): placed.owners[y, x] for y, x in np.argwhere(placed.is_covered).tolist()}
     assert covered == {(7, 5): 0, (0, 0): 2}
+
+
+def test_every_stop_of_the_tab_key_in_a_trees_view_shows(app):
+    app.choose("Method", "Decision tree (CART)")
+    app.settle_fully()
+    app.stage.tabs.setFocus()
+    pictures = []
+    while (app.press(Key.Key_Tab), focused := QApplication.focusWidget()) and app.view.isAncestorOf(focused):
+        pictures.append(focused.grab().toImage())
+        focused.clearFocus()
+        assert focused.grab().toImage() != pictures[-1], focused.accessibleName()
+        focused.setFocus()
+    assert len(pictures) >= 4

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtWidgets import QApplication, QSpinBox
 
 from tests.driver import LEFT, PLAIN, wait, wait_until
 from workbench.data.samples import SAMPLES
@@ -224,3 +224,18 @@ def test_a_changed_setting_starts_a_slides_steps_again(app):
     app.press(Key.Key_PageDown)
     app.set_k(5)
     assert (app.workspace.recipe.parameters.k, app.player.index) == (5, 4)
+
+
+def test_keys_alone_change_the_method_and_the_data_on_the_projector(app):
+    app.present()
+    for opening, keys in (
+        (Key.Key_M, (Key.Key_Down, Key.Key_Right, Key.Key_Down, Key.Key_Return)),
+        (Key.Key_D, (Key.Key_Down, Key.Key_Down, Key.Key_Return)),
+    ):
+        app.press(opening)
+        for key in keys:
+            QTest.keyClick(QApplication.activePopupWidget(), key)
+        app.activate()
+        app.settle()
+    assert (app.workspace.recipe.method.id, app.workspace.source) == ("kmedians", list(SAMPLES.values())[1])
+    assert app.stage.shown.sight.run is app.workspace.run

@@ -1,6 +1,6 @@
 """Everything that the menus offer, as one table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -45,6 +45,7 @@ class Shell(Protocol):
     backups: Backups
     exporter: Exporter
     presenter: Presenter
+    chores: Iterator[object] | None
 
     def front(self) -> Stage: ...
     def present(self) -> None: ...
@@ -52,6 +53,7 @@ class Shell(Protocol):
     def toggle_side_panes(self) -> None: ...
     def next_pane(self) -> None: ...
     def show_lessons(self) -> None: ...
+    def pop_up(self, menu: str) -> None: ...
     def edit_slide(self, is_new: bool) -> None: ...
     def show_help(self, topic: HelpTopic) -> None: ...
     def close(self) -> bool: ...
@@ -222,10 +224,12 @@ def _teach(shell: Shell) -> list[Action]:
         projected("&Spotlight", "L", Projector.toggle_spotlight),
         projected("&Larger type", "Ctrl++ Ctrl+=", partial(Projector.change_size, by=1)),
         projected("S&maller type", "Ctrl+-", partial(Projector.change_size, by=-1)),
+        teach("Choose a &method…", "M", partial(shell.pop_up, "&Method"), lambda: not shell.chores, starts_group=True),
+        teach("Choose a sampl&e…", "D", partial(shell.pop_up, "&File/Sa&mples")),
         teach("&Next step or slide", "PgDown", deck.forward, starts_group=True),
         teach("Pre&vious step or slide", "PgUp", deck.back),
         teach("&Ask the room to predict", "Q", partial(quiz.ask, desk.workspace), lambda: desk.workspace.run),
-        slides("&Add this as a slide…", "Ctrl+M", partial(shell.edit_slide, is_new=True)),
+        slides("&Add this as a slide…", "Ctrl+I", partial(shell.edit_slide, is_new=True)),
         slides("&Edit the slide…", "F2", partial(shell.edit_slide, is_new=False), has_slides),
         slides("Move it ear&lier", "Ctrl+PgUp", partial(deck.move, -1), has_slides),
         slides("Move it la&ter", "Ctrl+PgDown", partial(deck.move, 1), has_slides),

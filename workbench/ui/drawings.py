@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from typing import cast
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
+    QFocusEvent,
     QHelpEvent,
     QPaintEngine,
     QPainter,
@@ -16,9 +18,10 @@ from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy, QToolTip, QWidge
 from workbench.core.progress import right_of_way
 from workbench.ui.controls import tooltip
 from workbench.ui.guard import Guarded
-from workbench.ui.painting import LEFT, draw_text
+from workbench.ui.painting import LEFT, draw_text, pen
 from workbench.ui.theme import colour, theme
 
+LARGER_THAN_ANY_PICTURE = QSize(10_000, 10_000)
 # Whether what is being painted can be completed a moment later, as an export cannot.
 is_for_the_screen = ContextVar("is_for_the_screen", default=False)
 
@@ -47,7 +50,35 @@ def painter_of(widget: QWidget) -> QPainter:
     return painter
 
 
-class Drawing(Guarded, QWidget):
+class _Ring(Guarded, QWidget):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if parent := self.parentWidget():
+            with painter_of(self) as painter:
+                painter.setPen(pen(theme().accent, 2))
+                painter.drawRoundedRect(QRectF(parent.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
+
+
+class Ringed(Guarded):
+    """A first base for a picture that takes keys. It has a ring while it holds a focus that Tab brought."""
+
+    _ring: _Ring | None = None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)  # type: ignore[misc]
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._ring = self._ring or _Ring(cast(QWidget, self))
+            self._ring.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            self._ring.resize(LARGER_THAN_ANY_PICTURE)
+            self._ring.show()
+            self._ring.raise_()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)  # type: ignore[misc]
+        if self._ring:
+            self._ring.hide()
+
+
+class Drawing(Ringed, QWidget):
     """A widget that paints itself, and may have a tooltip for each place."""
 
     def draw(self, painter: QPainter) -> None:
@@ -88,7 +119,7 @@ class Remark(Drawing):
         draw_text(painter, QRectF(self.rect()), self._text, theme().muted, align=self._align)
 
 
-class ScrollingDrawing(Guarded, QAbstractScrollArea):
+class ScrollingDrawing(Ringed, QAbstractScrollArea):
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
 

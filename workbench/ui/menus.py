@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QKeyCombination, Qt
+from PySide6.QtCore import QKeyCombination, QPoint, QRect, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from workbench.ui.actions import MENUS, Action
 
@@ -63,6 +63,12 @@ class Menus:
                 menu.insertAction(line, item)
 
         menu.aboutToShow.connect(fill)
+
+    def pop_up(self, path: str, over: QWidget) -> None:
+        menu = QMenu(over)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self._menu(path).actions())
+        menu.popup(over.mapToGlobal(over.rect().center() - QRect(QPoint(), menu.sizeHint()).center()))
 
     def _refresh(self, is_showing: bool) -> None:
         """Items are greyed only while a menu shows: a shortcut must not stay off after it would work again."""

@@ -176,6 +176,10 @@ class Window(Guarded, QMainWindow):
         else:
             enter(self.data if focused and self.model.isAncestorOf(focused) else self.model)
 
+    def pop_up(self, menu: str) -> None:
+        """Over whatever is being looked at, since a projector has no menu bar."""
+        self.menus.pop_up(menu, self.dialog_parent())
+
     def show_help(self, topic: HelpTopic) -> None:
         from workbench.ui.help import pages
 
@@ -185,7 +189,7 @@ class Window(Guarded, QMainWindow):
         elif topic == "about":
             pages.about_page(parent).show()
         else:
-            pages.manual_page(parent, recipe.method if recipe and topic == "method" else None).show()
+            pages.manual_page(parent, recipe if topic == "method" else None).show()
 
     def event(self, event: QEvent) -> bool:
         with way_for(event):

@@ -6,7 +6,6 @@ It lives on the GUI thread, which calls `poll` to collect what the workers have 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +25,9 @@ from workbench.data.painting import PLAIN_CANVAS, Painting
 from workbench.data.samples import SAMPLES
 from workbench.data.testing import Testing
 from workbench.methods import FAMILIES, METHODS
+from workbench.workspace.carrying import lens_for, method_for
 from workbench.workspace.crew import Crew, Lane
-from workbench.workspace.easel import Easel
+from workbench.workspace.easel import Easel, kept, next_title
 from workbench.workspace.lens import Lens, Selection
 from workbench.workspace.moment import Sight
 from workbench.workspace.outcome import Outcome
@@ -164,7 +164,7 @@ class Workspace:
 
     def paint_over(self) -> None:
         if recipe := self.recipe:
-            title = f"{self._next_title}: {recipe.data.name}"
+            title = f"{next_title(self.paintings)}: {recipe.data.name}"
             try:
                 self.paint(Painting.over(recipe.data, recipe.preparation.features, recipe.preparation.target, title))
             except Refusal as refusal:
@@ -295,29 +295,14 @@ class Workspace:
             for listener in self._listeners:
                 listener()
 
-    @property
-    def _next_title(self) -> str:
-        return f"{PLAIN_CANVAS} {len(self.paintings) + 1}"
-
-    def _keep(self, painting: Painting) -> None:
-        """Painting on an older version, such as a slide's, must not wipe out the newest."""
-        newest = self.paintings.get(painting.title, painting)
-        if newest not in (painting, self.source) and len(newest.points):
-            self.paintings = self.paintings | {self._next_title: replace(newest, title=self._next_title)}
-        self.paintings = self.paintings | {painting.title: painting}
-
     def _take(self, source: Source, options: ReadOptions, again: bool, start_at: int | None, data: Dataset) -> None:
         if isinstance(source, Painting):
-            self._keep(source)
+            self.paintings = kept(self.paintings, source, self.source)
         self.source, self.options = source, options
         if self.recipe and again and (self.recipe.data.images is None) == (data.images is None):
             self._adopt(self.recipe.with_data(data), "model", None)
             return
-        # Texts with classes are first shown to a method that was made for them.
-        is_text = any(data.column(name).holds_sentences for name in data.starting_features)
-        others = sorted(METHODS.values(), key=lambda each: each.sample != "novels") if is_text else METHODS.values()
-        first = self.recipe.method if self.recipe else next(iter(others))
-        method = next((method for method in chain([first], others) if suits(method, data)), first)
+        method = method_for(data, self.recipe.method if self.recipe else None)
         self.lens = Lens()
         in_use = self._parameters | ({self.recipe.method: self.recipe.parameters} if self.recipe else {})
         self._parameters = {each: chosen.for_other_data() for each, chosen in in_use.items()}
@@ -342,7 +327,7 @@ class Workspace:
             self.crew.cancel("sweep")
             self.sweep = None
         if self.recipe:
-            self.lens = _carried_over(self.lens, self.recipe, recipe)
+            self.lens = lens_for(self.lens, self.recipe, recipe)
         self._changed_in = pane
         self.trouble, self.remark = None, ""
         return recipe
@@ -361,17 +346,3 @@ class Workspace:
         if isinstance(refusal, Unfit) and not any(suits(method, data) for method in METHODS.values()):
             message = f"You can look through {data.name}, but none of the methods fits it. {message}"
         self.complain(Trouble(self._changed_in, message, offer) if data.rows else None)
-
-
-def _carried_over(lens: Lens, old: Recipe, new: Recipe) -> Lens:
-    """Without what has no meaning under the new recipe."""
-    if new.data.original is not old.data.original:
-        lens = replace(lens, selection=None, sort=None, first_column=0, typed=None, query=None, text=None, pair=None)
-    if new.preparation.features != old.preparation.features:
-        lens = replace(lens, query=None)
-    if new.run_key != old.run_key:
-        lens = replace(lens, probe=None, folded=frozenset(), quiz=None)
-    if new.method is not old.method:
-        is_akin = any(new.method.id in family and old.method.id in family for family in FAMILIES.values())
-        lens = replace(lens, swept=None, data_view=lens.data_view if is_akin else None)
-    return lens

@@ -8,6 +8,7 @@ from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextTab
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from workbench.core.method import Method
+from workbench.core.parameters import Parameters
 from workbench.ui.controls import Choice, column, described
 from workbench.ui.theme import colour, theme
 
@@ -22,6 +23,17 @@ def _text_of(page: str) -> str:
 
 def _anchor(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading.lower()).strip().replace(" ", "-")
+
+
+def _in_brief(method: Method, parameters: Parameters) -> str:
+    """What the model pane and its tooltips say, with the names that the rest of the page uses."""
+    steps = (f"{'  ' * (len(line) - len(line.lstrip()))}- {line.strip()}" for line in method.pseudo_code(parameters))
+    settings = [
+        f"| **{each.label}** | {' '.join(each.help.split())} | `{name}` |"
+        for name, each in parameters.settings().items()
+    ]
+    table = ["## Settings", "| In the window | Meaning | Name below |", "|---|---|---|", *settings] * bool(settings)
+    return "\n".join([f"# {method.name}", method.summary, "## Steps", *steps, "", *table, "", "# In detail", ""])
 
 
 def section_about(method: Method) -> str:
@@ -44,12 +56,15 @@ class Manual(QWidget):
         self.setLayout(column(self.pages, self.text))
         self._page = PAGES[0]
 
-    def show_page(self, page: str, anchor: str = "") -> None:
+    def show_method(self, method: Method, parameters: Parameters) -> None:
+        self.show_page("methods.md", section_about(method), _in_brief(method, parameters))
+
+    def show_page(self, page: str, anchor: str = "", preface: str = "") -> None:
         """From that heading on, so that it is at the top however the text is laid out; a link leads to the rest."""
         self._page, sections = page, _HEADING.split(_text_of(page))[1:]
         self.pages.offer([(each, _text_of(each).partition("\n")[0].removeprefix("# ")) for each in PAGES], page)
         first = next((at for at, each in enumerate(sections) if _anchor(each.partition("\n")[0]) == anchor), 0)
-        text = f"[From the top of this page]({page})\n\n" * bool(first) + "".join(sections[first:])
+        text = preface + f"[From the top of this page]({page})\n\n" * bool(first) + "".join(sections[first:])
         self.text.document().setMarkdown(
             text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
         )

@@ -7,12 +7,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QPlainTextEdit, QScrollArea, QWidget
 
 from workbench import __version__
-from workbench.core.method import Method
 from workbench.data.samples import SAMPLES
 from workbench.ui.actions import Action
 from workbench.ui.controls import Button, Choice, column, described, holder, label, native_keys, row
 from workbench.ui.help.licences import licences
-from workbench.ui.help.manual import PAGES, Manual, section_about
+from workbench.ui.help.manual import PAGES, Manual
+from workbench.workspace.recipe import Recipe
 
 READING_SIZE = QSize(860, 620)
 MOUSE = (
@@ -48,10 +48,9 @@ def _dialog(parent: QWidget, title: str, content: QLayout) -> QDialog:
     return dialog
 
 
-def manual_page(parent: QWidget, method: Method | None) -> QDialog:
-    in_brief = [label(method.name, "strong"), label(method.summary, wrap=True)] if method else []
-    dialog = _dialog(parent, "Help", column(*in_brief, manual := Manual()))
-    manual.show_page(*("methods.md", section_about(method)) if method else (PAGES[0],))
+def manual_page(parent: QWidget, recipe: Recipe | None) -> QDialog:
+    dialog = _dialog(parent, "Help", column(manual := Manual()))
+    manual.show_method(recipe.method, recipe.parameters) if recipe else manual.show_page(PAGES[0])
     dialog.resize(READING_SIZE)
     return dialog
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.charts import Bounds
 from workbench.ui.controls import described
-from workbench.ui.drawings import show_tip
+from workbench.ui.drawings import Ringed, show_tip
 from workbench.ui.guard import Guarded
 from workbench.ui.items.axis import RIGHT_MARGIN, Axis
 from workbench.ui.painting import draw_lines, pen
@@ -90,7 +90,7 @@ class _Content(Guarded, QGraphicsItem):
         self._draw(painter)
 
 
-class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
+class Plot(Ringed, pg.GraphicsView):  # type: ignore[misc]
     """Not a PlotWidget, which spends most of the time it takes to make on controls that are never shown."""
 
     def __init__(self, name: str, hint: str) -> None:

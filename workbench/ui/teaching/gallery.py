@@ -14,7 +14,7 @@ from workbench.ui.guard import Guarded
 THUMBNAIL = QSize(280, 140)
 HINT = (
     "F5 presents a lesson; Page Down and Page Up go through it.\n\n"
-    "For a lesson of your own, add any picture as a slide with Ctrl+M, and save the workspace."
+    "For a lesson of your own, add any picture as a slide with Ctrl+I, and save the workspace."
 )
 
 

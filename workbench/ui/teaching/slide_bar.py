@@ -24,7 +24,7 @@ class SlideBar(QWidget):
                 self.slides,
                 Button(
                     "Add a slide",
-                    "Add what is on screen as a slide (Ctrl+M)",
+                    "Add what is on screen as a slide (Ctrl+I)",
                     partial(add_slide, self, desk),
                     "plus",
                     "flat",

@@ -66,6 +66,8 @@ def scene_of(moment: Moment, suggested: tuple[int, ...] = ()) -> Scene:
 
 
 class ModelView(ScatterView[Scene]):
+    share_beside = 37  # per cent
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot, self.accuracies, self._panels = (
@@ -78,7 +80,11 @@ class ModelView(ScatterView[Scene]):
         self._panels.add(Cells, lambda: self.table, Sheet.show_cells)
         self._panels.add(Templates, lambda: self.images, TemplateGallery.show_templates)
         self.arrange(
-            self.plot, side_by_side((self.plot, 63), (self._panels, 37)), [], self.accuracies, self._panels.choice
+            self.plot,
+            side_by_side((self.plot, 100 - self.share_beside), (self._panels, self.share_beside)),
+            [],
+            self.accuracies,
+            self._panels.choice,
         )
 
     @cached_property

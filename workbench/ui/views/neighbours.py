@@ -154,6 +154,7 @@ def _images(moment: Moment, near: Neighbourhood) -> Templates:
 class TemplatesView(ModelView):
     title = "Means"
     offer = Templated
+    share_beside = 48
 
     @staticmethod
     def derive(moment: Moment) -> Scene:
