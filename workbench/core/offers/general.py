@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from workbench.core.arrays import Array
 from workbench.core.charts import Graph
 from workbench.core.method import Step
+from workbench.core.problem import Problem
 
 
 class Optimising(Step):
@@ -44,9 +45,23 @@ class Modelling(Predicting):
     """A model that can be asked about any point."""
 
     __slots__ = ()
+    # It finds each training row among its own neighbours, so their score would flatter it and cost a search each.
+    keeps_its_rows: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def learned_from(self) -> Problem: ...
 
     @abstractmethod
-    def predict(self, x: Array) -> Array: ...
+    def predict(self, x: Any) -> Array:
+        """For rows like the problem's `inputs`."""
+
+    def test_predictions(self) -> Array:
+        return self.predict(self.learned_from.inputs[1])
+
+    def train_predictions(self) -> Array | None:
+        problem = self.learned_from
+        return None if self.keeps_its_rows and len(problem.test) else self.predict(problem.inputs[0])
 
     @property
     def model(self) -> Hashable:

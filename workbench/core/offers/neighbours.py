@@ -12,6 +12,7 @@ from workbench.core.offers.general import Modelling, Optimising
 
 class Matches(Modelling):
     __slots__ = ()
+    keeps_its_rows = True
 
     query: int  # the test row that this step answers
 
@@ -49,6 +50,7 @@ class Neighbourhood:
 
 class Neighbourly(Modelling):
     __slots__ = ()
+    keeps_its_rows = True
 
     @abstractmethod
     def asking(self, point: tuple[float, ...]) -> Self:
@@ -103,6 +105,7 @@ class Margins:
 
 class Warping(Modelling, Optimising):
     __slots__ = ()
+    keeps_its_rows = True
     warp: Floats  # rows are multiplied by it
 
     @abstractmethod

@@ -101,11 +101,9 @@ class PerceptronStep(Separating, Reading):
         classes, scores = self._scores(x)
         return np.asarray(classes[scores.argmax(axis=0)])
 
-    def test_predictions(self) -> Ints:
-        return self.predict(self.setup.problem.inputs[1])
-
-    def train_predictions(self) -> Ints:
-        return self.predict(self.setup.problem.inputs[0])
+    @property
+    def learned_from(self) -> Problem:
+        return self.setup.problem
 
     def _boundary(self, updates: int) -> Boundary:
         space, weights = self.setup.space, self.machine.weights(updates)

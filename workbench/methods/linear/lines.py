@@ -5,6 +5,7 @@ from workbench.core.basis import Basis
 from workbench.core.method import Report
 from workbench.core.offers.lines import Fitting
 from workbench.core.parameters import Setting
+from workbench.core.problem import Problem
 from workbench.core.wording import tex
 
 DEGREE = Setting(
@@ -26,11 +27,9 @@ class LineStep(Fitting):
     def predict(self, x: Array) -> Floats:
         return self.basis.predict(x, self.weights)
 
-    def test_predictions(self) -> Floats:
-        return self.predict(self.basis.problem.test.x)
-
-    def train_predictions(self) -> Floats:
-        return self.predict(self.basis.problem.train.x)
+    @property
+    def learned_from(self) -> Problem:
+        return self.basis.problem
 
     def coefficients(self) -> list[tuple[str, float]]:
         coefficients, intercept = self.basis.in_file_units(self.weights)

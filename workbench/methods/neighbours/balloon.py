@@ -131,11 +131,9 @@ class BalloonStep(Neighbourly):
             )
         return predictions(setup.finder, x, y, len(setup.problem.classes), most=self.held)
 
-    def test_predictions(self) -> Array:
-        return self.predict(self.setup.problem.test.x)
-
-    def train_predictions(self) -> Array | None:
-        return None if len(self.setup.problem.test) else self.predict(self.setup.problem.train.x)
+    @property
+    def learned_from(self) -> Problem:
+        return self.setup.problem
 
     def densities(self, x: Array) -> Floats:
         setup, rows = self.setup, len(self.setup.problem.train)

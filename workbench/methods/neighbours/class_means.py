@@ -39,11 +39,9 @@ class MeansStep(Templated):
         classes, means = self.templates()
         return classes[Points(x, Progress()).nearest(means, Progress())] if len(x) else classes[:0]
 
-    def test_predictions(self) -> Array:
-        return self.predict(self.problem.test.x)
-
-    def train_predictions(self) -> Array:
-        return self.predict(self.problem.train.x)
+    @property
+    def learned_from(self) -> Problem:
+        return self.problem
 
     def report(self) -> Report:
         pairs = zip(*self.templates(), strict=True)

@@ -98,6 +98,10 @@ class KnnStep(Neighbourly, Reading):
     def predict(self, x: Array) -> Array:
         return self.setup.predict(x)
 
+    @property
+    def learned_from(self) -> Problem:
+        return self.setup.problem
+
     def test_predictions(self) -> Array:
         return self.setup.answers[: self.answered]
 

@@ -92,11 +92,9 @@ class LmnnStep(Warping):
         finder = Finder.among(setup.loss.x @ self.warp, setup.k, Progress())
         return predictions(finder, (x - setup.origin) @ self.warp, setup.problem.train.y, len(setup.problem.classes))
 
-    def test_predictions(self) -> Array:
-        return self.predict(self.setup.problem.test.x)
-
-    def train_predictions(self) -> Array | None:
-        return None if len(self.setup.problem.test) else self.predict(self.setup.problem.train.x)
+    @property
+    def learned_from(self) -> Problem:
+        return self.setup.problem
 
     def margins(self) -> Margins:
         return self.setup.loss.margins(self.warp)

@@ -117,6 +117,10 @@ class MatchStep(Matches):
     def partners(self) -> Ints:
         return self.setup.partners[: self.query + 1]
 
+    @property
+    def learned_from(self) -> Problem:
+        return self.setup.problem
+
     def test_predictions(self) -> Ints:
         return self.setup.problem.train.y[self.partners()]
 

@@ -129,11 +129,9 @@ class BoostingStep(Boosting):
         classes: Ints = votes.reshape(-1, self.setup.training.classes).argmax(axis=1)
         return classes
 
-    def test_predictions(self) -> Ints:
-        return self.predict(self.setup.problem.test.x)
-
-    def train_predictions(self) -> Ints:
-        return self.predict(self.setup.problem.train.x)
+    @property
+    def learned_from(self) -> Problem:
+        return self.setup.problem
 
     def _weights_after(self, stumps: int) -> Floats:
         training = self.setup.training

@@ -75,11 +75,9 @@ class TreeStep(Growing):
     def predict(self, x: Array) -> Array:
         return self.tree.predict(x)
 
-    def test_predictions(self) -> Array:
-        return self.predict(self.setup.problem.test.x)
-
-    def train_predictions(self) -> Array:
-        return self.predict(self.setup.problem.train.x)
+    @property
+    def learned_from(self) -> Problem:
+        return self.setup.problem
 
     def inquire(self, node: int) -> Inquiry:
         return Inquiry.of(self.setup.training, self.tree.reaching(node, self.setup.training.x))
@@ -94,7 +92,7 @@ class TreeStep(Growing):
         return Report(model={"leaves": self.tree.leaves, "nodes": len(self.tree), "depth": int(self.tree.depths[-1])})
 
     def _training_score(self) -> str:
-        return score_formula(self.setup.problem, self.setup.problem.train, self.train_predictions())
+        return score_formula(self.setup.problem, self.setup.problem.train, self.predict(self.setup.problem.train.x))
 
 
 class Rooted(TreeStep):
