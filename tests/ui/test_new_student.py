@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QSpacerItem, QWidgetItem
 from shiboken6 import Shiboken
 
 from tests.driver import wait_until
+from workbench.data.samples import SAMPLES
 from workbench.desk.lessons import LESSONS
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -95,3 +96,27 @@ def test_a_row_of_dashes_under_the_header_is_not_a_student(app, class_list):
     class_list.write_text(f"{header}\n,,-,,,\n{body}")
     app.open(class_list)
     assert app.workspace.recipe.data.rows == 90
+
+
+def test_a_nearly_empty_column_is_no_feature_and_the_legend_names_a_target_of_yes_and_no(app, tmp_path):
+    rows = [f"{n % 7},{n % 5},{('late', 'ill')[n % 2] * (n < 4)},{('no', 'yes')[n % 7 > 3]}" for n in range(60)]
+    (path := tmp_path / "marks.csv").write_text("\n".join(["Hours,Sleep,Comment,Passed", *rows]))
+    app.open(path)
+    app.choose("Method", "Decision tree (CART)")
+    assert app.workspace.recipe.preparation.features == ("Hours", "Sleep")
+    assert [text for text, _ in app.view.legend.entries][:2] == ["Passed: no", "yes"]
+
+
+def test_pairs_of_categories_are_clouds_and_not_lines(app):
+    app.open(SAMPLES["titanic"])
+    app.show_view("Pairs")
+    spreads = [scale.shares * len(scale.column.levels) % 1 for scale in app.view.plot.matrix.scales]
+    assert abs(np.corrcoef(spreads)[np.triu_indices(len(spreads), 1)]).max() < 0.1
+
+
+def test_a_verdict_is_about_the_row_that_the_step_learns_from(app):
+    app.open(SAMPLES["novels"])
+    app.choose("Method", "Kernel perceptron")
+    app.player.seek(5)
+    app.settle()
+    assert app.view.derive(app.workspace.sight()).title.split(",")[0] == app.sentence.split(" is ")[0]

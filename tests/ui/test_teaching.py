@@ -239,3 +239,18 @@ def test_keys_alone_change_the_method_and_the_data_on_the_projector(app):
         app.settle()
     assert (app.workspace.recipe.method.id, app.workspace.source) == ("kmedians", list(SAMPLES.values())[1])
     assert app.stage.shown.sight.run is app.workspace.run
+
+
+def test_without_a_slide_the_projector_names_the_run_and_tab_goes_round_its_settings(app):
+    app.present()
+    assert app.stage.heading.title.text == "k-means on Penguins"
+    visited = []
+    for _ in range(30):
+        app.press(Key.Key_Tab, settle=False)
+        visited.append(app.stage.focusWidget())
+    assert 5 < len(set(visited)) < 30
+    assert visited[len(set(visited))] is visited[0]
+    while app.stage.focusWidget().accessibleName() != "Clusters, k":
+        app.press(Key.Key_Backtab, settle=False)
+    app.press(Key.Key_Up)
+    assert app.workspace.recipe.parameters.k == 4

@@ -10,6 +10,7 @@ from workbench.core.arrays import Ints, spread_sample
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Task
 
+MOST_MISSING = 0.9  # of a default feature; filling in more would make up the column
 _TARGET_NAME = re.compile(r"class|label|target|species|outcome|result|diagnosis|survived", re.IGNORECASE)
 
 
@@ -87,5 +88,6 @@ def default_features(data: Dataset, task: Task, target: str | None) -> tuple[str
         return own
     others = [column for column in data.columns if column.name != target and column.missing < data.rows]
     usable = [column for column in others if not column.identifier and not _is_one_label(column)] or others[-1:]
+    usable = [column for column in usable if column.missing <= MOST_MISSING * data.rows] or usable
     numeric = [column for column in usable if column.kind is Kind.NUMERIC]
     return tuple(column.name for column in (numeric if numeric and task is Task.CLUSTER else usable))

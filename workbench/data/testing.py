@@ -43,7 +43,10 @@ def hold_out(classes: Ints, share: float, random: np.random.Generator) -> Mask:
     most_owed = np.argsort(taken - sizes * share, kind="stable")
     taken[most_owed[(taken < spare)[most_owed]][:short]] += 1
     if not taken.any():
-        raise Refusal("No class has a second row to hold out for testing. Test on the training rows instead.")
+        raise Refusal(
+            "No class has a second row to hold out for testing. If the target only names the rows, choose another."
+            " Otherwise test on the training rows."
+        )
     order = in_dealing_order(classes, random)
     held = np.empty(len(classes), bool)
     held[order] = places_in_groups(sizes) < np.repeat(taken, sizes)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from workbench.ui.actions import MENUS, Action
+from workbench.ui.theme import BODY
 
 
 class Menus:
@@ -65,9 +66,10 @@ class Menus:
         menu.aboutToShow.connect(fill)
 
     def pop_up(self, path: str, over: QWidget) -> None:
-        menu = QMenu(over)
+        self._refresh(False)
+        menu = _copy_of(self._menu(path), over)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions(self._menu(path).actions())
+        menu.setStyleSheet(f"QMenu {{ font-size: {max(BODY, over.height() // 38)}px; }}")
         menu.popup(over.mapToGlobal(over.rect().center() - QRect(QPoint(), menu.sizeHint()).center()))
 
     def _refresh(self, is_showing: bool) -> None:
@@ -87,6 +89,14 @@ class Menus:
             return False
         _run(action)
         return True
+
+
+def _copy_of(menu: QMenu, parent: QWidget) -> QMenu:
+    copy = QMenu(menu.title(), parent)
+    below = {each.menuAction(): each for each in menu.findChildren(QMenu)}
+    for item in menu.actions():
+        copy.addMenu(_copy_of(below[item], copy)) if item in below else copy.addAction(item)
+    return copy
 
 
 def _run(action: Action, checked: bool = False) -> None:

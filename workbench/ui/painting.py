@@ -167,12 +167,18 @@ def draw_wrapped(painter: QPainter, box: QRectF, text: str, size: int, align: Qt
     painter.drawText(box, flags, text)
 
 
-def draw_tag(painter: QPainter, centre: QPointF, text: str, within: QRectF, size: int = BODY) -> None:
-    """A label on a plate of its own, moved as needed to stay inside `within`."""
+def tag_box(centre: QPointF, text: str, within: QRectF, size: int = BODY) -> QRectF:
+    """Moved as needed to stay inside `within`."""
     box = QRectF(0, 0, text_width(text, size, True) + 14, size + 9)
     box.moveCenter(centre)
     box.moveLeft(max(within.left(), min(box.left(), within.right() - box.width())))
     box.moveTop(max(within.top(), min(box.top(), within.bottom() - box.height())))
+    return box
+
+
+def draw_tag(painter: QPainter, centre: QPointF, text: str, within: QRectF, size: int = BODY) -> None:
+    """A label on a plate of its own."""
+    box = tag_box(centre, text, within, size)
     painter.setPen(NO_PEN)
     painter.setBrush(colour(theme().text))
     painter.drawRoundedRect(box, 6, 6)
@@ -206,7 +212,7 @@ def nudge_of(event: QKeyEvent) -> QPointF | None:
 
 
 def cell_at(box: QRectF, count: int, place: QPointF) -> tuple[int, int] | None:
-    """Down and across, in a square of so many cells a side."""
+    """Down and across, in a box of so many cells a side."""
     if not box.adjusted(0, 0, -0.01, -0.01).contains(place):
         return None
-    return int((place.y() - box.top()) * count / box.width()), int((place.x() - box.left()) * count / box.width())
+    return int((place.y() - box.top()) * count / box.height()), int((place.x() - box.left()) * count / box.width())

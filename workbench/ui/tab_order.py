@@ -13,6 +13,14 @@ def follow_layout(root: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
+def go_round(root: QWidget, by: int) -> None:
+    """For widgets in a scene, where Qt's own Tab stops at either end."""
+    stops, now = [each for each in _stops(root) if each.isEnabled()], root.focusWidget()
+    at = next((at for at, each in enumerate(stops) if now and now.hasFocus() and each.isAncestorOf(now)), min(0, -by))
+    if stops:
+        stops[(at + by) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+
+
 def enter(pane: QWidget) -> None:
     next(_stops(pane), pane).setFocus(Qt.FocusReason.TabFocusReason)
 

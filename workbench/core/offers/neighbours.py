@@ -66,6 +66,7 @@ class Neighbourly(Modelling):
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    answer: float
     verdict: str
     measure: str  # what the amounts are
     rows: Ints  # training rows, the most telling first

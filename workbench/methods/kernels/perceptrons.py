@@ -130,9 +130,10 @@ class PerceptronStep(Separating, Reading):
             )
             lines.append(Line(np.arange(1.0, len(ends) + 1), np.diff(np.array([0, *ends], float)), machine.of_class))
         whole = [np.diff(machine.pass_ends, prepend=0) for machine in setup.machines if machine.pass_ends]
-        bounds = 0.5, max(map(len, whole)) + 0.5, 0, 1.15 * max(each.max() for each in whole) + 1
+        top = 1.15 * max(each.max() for each in whole) + 1
+        bounds = 0.5, max(map(len, whole)) + 0.5, -0.04 * top, top
         pin = Pin(lines[-1].x[-1], lines[-1].y[-1], f"{lines[-1].y[-1]:,.0f}", self.machine.of_class)
-        return Graph(Feature("Pass"), Feature("Mistakes"), bounds, lines, [pin])
+        return Graph(Feature("Pass"), Feature("Mistakes"), bounds, lines, [pin], least=0)
 
     def evidence(self, text: str) -> Evidence:
         setup, corpus = self.setup, self.setup.problem.corpus
@@ -156,7 +157,7 @@ class PerceptronStep(Separating, Reading):
             f"score {number(amounts.sum() + setup.space.bias * weights.sum(), 3)}, with a bias of"
             f" {number(setup.space.bias * weights.sum())}"
         )
-        return Evidence(f"{setup.problem.classes[winner]} ({score})", "Adds", used[order], amounts[order], told)
+        return Evidence(winner, f"{setup.problem.classes[winner]} ({score})", "Adds", used[order], amounts[order], told)
 
     def report(self) -> Report:
         machines = self.setup.machines[: self.at + 1]
@@ -223,6 +224,10 @@ class Finished(PerceptronStep):
     __slots__ = ()
     line = -1
     action = "Finish"
+
+    def boundaries(self) -> list[Boundary]:
+        """Between several classes, the highest score draws other lines than any one class's."""
+        return PerceptronStep.boundaries(self) if len(self.setup.machines) == 1 else []
 
     def notes(self) -> tuple[str, ...]:
         setup = self.setup

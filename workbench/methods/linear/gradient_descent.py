@@ -243,9 +243,9 @@ class Moved(DescentStep):
         overshot = " It overshot." * bool(
             self.rows is None and downhill @ self.setup.loss_and_gradient(self.weights)[1] < 0
         )
-        old, slope, new = (
-            tex_tuple(each.tolist(), 2, 3) for each in (earlier, (earlier - self.weights) / self.rate, self.weights)
-        )
+        places = min(8, max(digits_apart(a, b, 3) for a, b in zip(earlier[:2], self.weights, strict=False)))
+        old, new = (tex_tuple(each.tolist(), 2, places) for each in (earlier, self.weights))
+        slope = tex_tuple(((earlier - self.weights) / self.rate).tolist(), 2, 3)
         return Explanation(
             f"One step against the gradient of {source}. The loss {way} from {number(before, digits)} to"
             f" {number(self.objective, digits)}.{overshot}",

@@ -174,8 +174,9 @@ class Puffed(BalloonStep):
         near, noun = self.neighbourhood(), self.setup.problem.data.noun
         assert near.radius is not None
         held = round(1 / near.shares[0]) if len(near.rows) else 0
+        leader = f" The count decides, not the density: {self.setup.problem.spell_answer(near.answer)} leads."
         return Explanation(
-            f"At radius {number(near.radius, 3)} the bubble holds {noun.count(held)}.",
+            f"At radius {number(near.radius, 3)} the bubble holds {noun.count(held)}." + leader * (len(near.votes) > 1),
             rf"r = {tex(near.radius, 3)} \qquad V = {_tex_exp(float(self.setup.log_volume(near.radius)))}",
         )
 

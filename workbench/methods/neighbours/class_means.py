@@ -58,7 +58,7 @@ class Averaged(MeansStep):
         problem, at = self.problem, self.count - 1
         size, name = int(self.groups.sizes[at]), problem.classes[self.groups.numbers[at]]
         mean = "" if problem.is_of_whole_images else f" = {tex_tuple(problem.in_file_units(self.groups.means[at]), 4)}"
-        sentence = f"Class {name} is stood for by the mean of its {problem.data.noun.count(size)}."
+        sentence = f"The mean of its {problem.data.noun.count(size)} now stands for class {name}."
         return Explanation(sentence, rf"\mu_c = \frac{{1}}{{{tex(size)}}} \sum_{{y_i = c}} x_i{mean}")
 
 

@@ -128,7 +128,7 @@ class KnnStep(Neighbourly, Reading):
         problem = self.setup.problem
         assert problem.corpus
         near = self._around(np.empty(0), problem.corpus.vector(text))
-        return Evidence(problem.spell_answer(near.answer), "Distance", near.rows, near.distances)
+        return Evidence(near.answer, problem.spell_answer(near.answer), "Distance", near.rows, near.distances)
 
     def report(self) -> Report:
         return Report()

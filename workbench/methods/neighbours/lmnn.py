@@ -110,7 +110,7 @@ class LmnnStep(Warping):
         return Report({"loss": self.objective}, {"warp": self.warp.tolist()})
 
     def _loss_formula(self) -> str:
-        parts = f"{tex(self.pull, 3)} + {tex(self.objective - self.pull, 3)}"
+        parts = f"{tex(self.pull)} + {tex(self.objective - self.pull)}"
         return (
             rf"E = (1 - \mu) \sum d_{{ij}}^2 + \mu \sum [1 + d_{{ij}}^2 - d_{{il}}^2]_+ = {parts} ="
             rf" {tex(self.objective)}"

@@ -232,10 +232,10 @@ class Grown(TreeStep):
     def explain(self) -> Explanation:
         tree, log = self.tree, self.setup.log
         stops = np.bincount(log.stops[tree.ids[tree.is_leaf]], minlength=len(Stop))
-        stops[[Stop.PURE, Stop.EMPTY]], why = 0, "No leaf is mixed."
+        stops[[Stop.PURE, Stop.EMPTY]], why = 0, ". No leaf is mixed."
         if stops.any():
             reason = why_stopped(int(stops.argmax()), log.rules, log.has_classes).replace("its rows", "the rows")
             mostly = " mostly" * bool(stops.max() < stops.sum())
-            why = f"Still mixed: {stops.sum():,},{mostly} because {reason}."
-        sentence = f"The tree is grown to depth {tree.depths[-1]:,}, with {LEAVES.count(tree.leaves)}. {why}"
+            why = f", {stops.sum():,} still mixed{',' * bool(mostly)}{mostly} because {reason}."
+        sentence = f"The tree is grown to depth {tree.depths[-1]:,}, with {LEAVES.count(tree.leaves)}{why}"
         return Explanation(sentence, self._training_score())

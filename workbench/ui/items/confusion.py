@@ -27,7 +27,8 @@ from workbench.ui.theme import BODY, SERIES, ink_on, theme
 from workbench.workspace.scores import Score
 from workbench.workspace.workspace import Workspace
 
-SMALLEST_NUMBERED_CELL = 20
+SMALLEST_NUMBERED_CELL = 17
+WIDE_CELL = 48  # where height is short, cells widen to this, which holds four digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,8 @@ class ConfusionMatrix(Drawing):
         classes = self.card.problem.classes
         names = min(0.26 * self.width(), max(text_width(name) for name in classes[:100])) + 24
         side = max(20.0, min(self.width() - names - 36, self.height() - 52, 110.0 * len(classes)))
-        return QRectF((self.width() - side + names + 22) / 2, 48, side, side), names
+        width = max(side, min(self.width() - names - 36, WIDE_CELL * len(classes), 2 * side))
+        return QRectF((self.width() - width + names + 22) / 2, 48, width, side), names
 
     def draw(self, painter: QPainter) -> None:
         if not self.card:
@@ -79,23 +81,23 @@ class ConfusionMatrix(Drawing):
         assert self.card
         counts, classes, ink = self.card.score.confusion.counts, self.card.problem.classes, theme()
         shares, diagonal = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), np.eye(len(counts))
-        strength = np.where(counts > 0, 0.12 + 0.88 * shares**0.6, 0)
+        # Where all mistakes are rare, the commonest should still stand out.
+        boost = np.where(diagonal, 1, max(1, 0.3 / ((shares * (1 - diagonal)).max() or 1)))
+        strength = np.where(counts > 0, 0.06 + 0.94 * (boost * shares) ** 0.7, 0)
         shades = blend(ink.surface, [(ink.accent_fill, strength * diagonal), (ink.wrong, strength * (1 - diagonal))])
         draw_image(painter, box, image_of(shades))
-        cell = box.width() / len(counts)
+        cell, wide = box.height() / len(counts), box.width() / len(counts)
         painter.setBrush(NO_BRUSH)
         painter.setPen(pen(ink.border))
         painter.drawRect(box)
         if self.card.selected:
             down, across = np.nonzero(self.card.selected.counts)
             painter.setPen(pen(ink.text, 2.5))
-            sides = np.full(len(down), cell - 2)
-            draw_rects(
-                painter, np.column_stack([box.left() + across * cell + 1, box.top() + down * cell + 1, sides, sides])
-            )
+            sides = np.full((len(down), 2), (wide - 2, cell - 2))
+            draw_rects(painter, np.column_stack([box.left() + across * wide + 1, box.top() + down * cell + 1, sides]))
         if cell < 9:
             return
-        size = int(np.clip(cell / 2.6, 11, 24))
+        size = int(np.clip(min(wide / 3.2, cell / 1.6), 11, 24))
         for at, name in enumerate(classes):
             top = box.top() + at * cell
             draw_text(
@@ -107,13 +109,13 @@ class ConfusionMatrix(Drawing):
                 align=RIGHT,
             )
             draw_marker(painter, QPointF(box.left() - 12, top + cell / 2), 5, at % SERIES)
-            if cell >= 13:
-                draw_text(painter, QRectF(box.left() + at * cell + 1, box.top() - 23, cell - 2, 20), name, ink.text)
+            if wide >= 13:
+                draw_text(painter, QRectF(box.left() + at * wide + 1, box.top() - 23, wide - 2, 20), name, ink.text)
             else:
-                draw_marker(painter, QPointF(box.left() + (at + 0.5) * cell, box.top() - 9), 4, at % SERIES)
+                draw_marker(painter, QPointF(box.left() + (at + 0.5) * wide, box.top() - 9), 4, at % SERIES)
             for other in range(len(classes) if cell >= SMALLEST_NUMBERED_CELL else 0):
                 shade = ink_on(QColor(int(shades[at, other]))) if counts[at, other] else QColor(ink.faint)
-                place = QRectF(box.left() + other * cell, top, cell, cell)
+                place = QRectF(box.left() + other * wide, top, wide, cell)
                 text = (
                     (f"{shares[at, other]:.2f}" if counts[at].any() else "–")
                     if self.card.in_fractions

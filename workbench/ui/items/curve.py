@@ -36,7 +36,7 @@ class Curve(Chart):
     def show_progress(self, shown: Progressing) -> None:
         series, index, caption = shown.series, shown.index, shown.caption
         span, margin = series.high - series.low or abs(series.high) or 1, 0.3 + 0.03 * series.length
-        bottom, top = series.low - 0.04 * span * (series.low != 0), series.high + 0.13 * span
+        bottom, top = series.low - 0.04 * span, series.high + 0.13 * span
         values = series.values[: index + 1]
         least = np.inf if series.length <= MOST_DOTS and np.isnan(series.values).all() else -np.inf
         line = Line(np.arange(1.0, len(values) + 1), values, has_dots=series.length <= MOST_DOTS)

@@ -61,7 +61,7 @@ class DendrogramPlot(Plot):
             self._reached = np.maximum.accumulate(self.levels)
             top, margin = float(self._reached[-1]) or 1.0, 0.5 + 0.015 * log.leaves
             self.across.measure(None, 0, 1)
-            self.up.measure(Feature("Merge height" + " (square-root scale)" * is_root_scale), 0, top)
+            self.up.measure(Feature("Merge height" + " (√ scale)" * is_root_scale), 0, top)
             # The room on the right is for the cut's tag.
             bounds = -margin, 1.22 * log.leaves, -0.045 * top, 1.1 * top
             self.box.setLimits(**dict(zip(("xMin", "xMax", "yMin", "yMax"), bounds, strict=True)))

@@ -50,6 +50,7 @@ class HeatMap(Drawing):
         others = heat.values[~np.eye(count, dtype=bool)] if heat.classes is not None else heat.values
         low, high = others.min(), np.quantile(others, 0.99 if heat.classes is not None else 1)
         low, high = (high, low) if heat.is_distance else (low, high)
+        is_capped = not heat.is_distance and bool((heat.values > high).any())
         strength = ((heat.values - low) / (high - low or 1)).clip(0, 1)
         draw_image(painter, box, image_of(blend(theme().surface, [(theme().accent_fill, strength)])))
         if heat.classes is not None:
@@ -68,8 +69,15 @@ class HeatMap(Drawing):
             painter, key, image_of(blend(theme().surface, [(theme().accent_fill, np.linspace(0.04, 1, 40)[None])]))
         )
         before, after = QRectF(0, key.top() - 4, key.left() - 5, 18), QRectF(key.right() + 5, key.top() - 4, 70, 18)
-        draw_text(painter, before, f"{heat.caption}:  {brief(low, 2)}", theme().muted, 13, align=RIGHT)
-        draw_text(painter, after, brief(high, 2), theme().muted, 13, align=LEFT)
+        draw_text(
+            painter,
+            before,
+            f"{heat.caption}:  {brief(low * (abs(low) > 1e-6 * abs(high)), 2)}",
+            theme().muted,
+            13,
+            align=RIGHT,
+        )
+        draw_text(painter, after, "≥ " * is_capped + brief(high, 2), theme().muted, 13, align=LEFT)
 
     def _cell_at(self, place: QPointF) -> tuple[int, int] | None:
         return cell_at(self.box(), len(self.heat.values), place) if self.heat else None

@@ -24,7 +24,7 @@ from workbench.ui.painting import (
 )
 from workbench.ui.theme import colour, theme
 
-WASH = 0.18
+WASH, DARK_WASH = 0.18, 0.28
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +97,11 @@ class RegionsPlot(Scatter):
         return np.column_stack([x[:, 0], y[:, 1], x[:, 1] - x[:, 0], y[:, 0] - y[:, 1]])
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:
+        wash = DARK_WASH if theme().is_dark else WASH
         if self.raster:
             grid, shades, strengths = self.raster.grid, self.raster.looks, self.raster.strengths
-            washes = [WASH] if strengths is None else np.linspace(0, 0.75, 24).tolist()
-            inks = premultiplied([look_colour(look, wash) for look in shades.palette for wash in washes])
+            washes = [wash] if strengths is None else np.linspace(0, 0.75, 24).tolist()
+            inks = premultiplied([look_colour(look, each) for look in shades.palette for each in washes])
             picks = shades.picks * len(washes) + (0 if strengths is None else np.rint(strengths * 23).astype(np.intp))
             (left, bottom), (right, top) = frame.pixels(np.reshape(grid.bounds, (2, 2)).T)
             box = QRectF(QPointF(left, top), QPointF(right, bottom))
@@ -112,7 +113,7 @@ class RegionsPlot(Scatter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(pen(colour(theme().muted, 0.7 if seen.sum() < 300 else 0)))
         for look in np.unique(looks[seen]).tolist():
-            painter.setBrush(look_colour(look, WASH if self.patches.heights is None else 0))
+            painter.setBrush(look_colour(look, wash if self.patches.heights is None else 0))
             draw_rects(painter, boxes[seen & (looks == look)])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

@@ -184,7 +184,7 @@ class TreeDiagram(Drawing):
     def _label_branch(self, painter: QPainter, node: int, ends: Floats, width: float) -> None:
         """Yes and no stand beside their branch, and categories on it."""
         assert self.growth
-        growth, (x1, _, x, y), size = self.growth, ends.tolist(), self._type_size - 1
+        growth, (x1, top, x, y), size = self.growth, ends.tolist(), self._type_size - 1
         asked, branch = growth.tree.asks[parent := growth.tree.parents[node]], node - growth.tree.first[parent]
         if not -200 < x < self.width() + 200:
             return
@@ -193,9 +193,10 @@ class TreeDiagram(Drawing):
         if not growth.words.is_yes_or_no(asked):
             room = growth.layout.rooms[node] * self.camera.leaf
             box = QRectF(0, 0, min(text_width(text, size) + 6, room - 1), size + 3)
-            is_raised = branch % 2 and box.width() > room - 8  # or it would run into its neighbours
+            # It would run into its neighbours; but it must not go under its parent.
+            is_raised = branch % 2 and box.width() > room - 8 and y - top >= 2 * size + 6
             box.moveCenter(QPointF(x, y - size / 2 - 4 - bool(is_raised) * size))
-            painter.fillRect(box, colour(theme().surface, 0.92))
+            painter.fillRect(box, colour(theme().surface, 0.72))
             draw_text(painter, box, text, theme().text, size)
         elif abs(x - x1) >= 14 and (self.camera.leaf >= 56 or node < 7):
             beside = (1 if branch else -1) * (width / 2 + text_width(text, size) / 2 + 4)

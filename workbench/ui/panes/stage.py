@@ -155,7 +155,7 @@ class Stage(Guarded, QFrame):
             show(side.heading, is_paired)
             show(side.transport, is_apart and has_tools)
             show(side.picture.words, has_words)
-        show(self.heading, slide is not None)
+        show(self.heading, slide is not None or self._venue is Venue.PROJECTOR)
         show(self._top, has_tools)
         show(self.activity.bar, self._venue is not Venue.PAPER or slide is not None)
         show(self.transport, has_tools and not is_apart)

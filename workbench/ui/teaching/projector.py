@@ -11,13 +11,14 @@ from workbench.desk.desk import Desk
 from workbench.ui.drawings import way_for
 from workbench.ui.guard import Guarded
 from workbench.ui.panes.stage import Stage, Venue
-from workbench.ui.tab_order import follow_layout
+from workbench.ui.tab_order import go_round
 from workbench.ui.theme import style_sheet, theme
 
 SLIDE_WIDTH, SLIDE_HEIGHT = 960, 540  # what a display of any size shows, in the window's pixels
 SIZES = (0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
 SPOTLIGHT_RADIUS = 90
 POINTER_SECONDS = 3.0
+_TABS = Qt.Key.Key_Tab, Qt.Key.Key_Backtab
 # These belong to the presenter even while a control has the focus.
 _REMOTE_KEYS = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_F5, Qt.Key.Key_Escape
 
@@ -104,8 +105,9 @@ class Projector(Guarded, QGraphicsView):
         super().mouseMoveEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-            follow_layout(self.stage)
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _TABS:
+            go_round(self.stage, -1 if event.key() == Qt.Key.Key_Backtab or event.modifiers() else 1)
+            return True
         with way_for(event):
             return super().event(event)
 

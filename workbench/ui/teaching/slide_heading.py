@@ -1,20 +1,23 @@
-"""A slide's title, its one or two controls, and its caption."""
+"""A slide's title, its one or two controls, and its caption. Without a slide, the method and its first settings."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.method import Takes
 from workbench.desk.desk import Desk
-from workbench.desk.snapshot import Slide
 from workbench.ui.controls import Choice, clear, column, holder, label, row
 from workbench.ui.drawings import Drawing
 from workbench.ui.painting import LEFT, draw_text, draw_wrapped
 from workbench.ui.panes.parameter_form import Control, control_for
 from workbench.ui.panes.preparation_form import SCALES
 from workbench.ui.theme import font, theme
+from workbench.workspace.recipe import Recipe
 from workbench.workspace.workspace import Workspace
 
-TITLE_TYPE, CAPTION_TYPE, WINDOW_CAPTION_TYPE = 25, 18, 15
+TITLE_TYPE, PLAIN_TITLE_TYPE, CAPTION_TYPE, WINDOW_CAPTION_TYPE = 25, 20, 18, 15
 MOST_CAPTION_LINES = 4
 SCALE = "scale"
 
@@ -25,11 +28,17 @@ def controls_on_offer(workspace: Workspace) -> dict[str, str]:
     return {name: setting.label for name, setting in settings.items()} | {SCALE: "Scaling"}
 
 
+def _plain_heading(recipe: Recipe) -> tuple[str, Sequence[str]]:
+    parameters, on_data = recipe.parameters, f" on {recipe.data.name}" * (recipe.method.takes is not Takes.NOTHING)
+    names = [name for name, setting in parameters.settings().items() if parameters.applies(name) and not setting.rare]
+    return recipe.method.name + on_data, sorted(names, key=lambda name: name != "k")[:2]
+
+
 class Title(Drawing):
-    text = ""
+    text, type_size = "", TITLE_TYPE
 
     def draw(self, painter: QPainter) -> None:
-        draw_text(painter, QRectF(self.rect()), self.text, theme().text, TITLE_TYPE, True, LEFT)
+        draw_text(painter, QRectF(self.rect()), self.text, theme().text, self.type_size, True, LEFT)
 
 
 class Caption(Drawing):
@@ -63,7 +72,7 @@ class SlideHeading(QWidget):
         self.title.setFixedHeight(34)
         self.place, self._tools = label("", "muted"), row(spacing=14)
         self._controls: dict[str, Control] = {}
-        self._slide: Slide | None = None
+        self._made_for: object = None
         self._shown: object = None
         top = row(self.title, self._tools, self.place, spacing=14)
         top.setStretchFactor(self.title, 1)
@@ -73,30 +82,34 @@ class SlideHeading(QWidget):
 
     def tick(self) -> None:
         deck, recipe, slide = self._deck, self._workspace.recipe, self._deck.showing
-        if not slide or not recipe:
+        if not recipe or not (slide or self._has_controls):
             return
-        if slide is not self._slide:
-            self._slide, self._shown, self.title.text = slide, None, slide.title
-            self.title.setAccessibleName(slide.title)
+        title, names = (slide.title, slide.controls) if slide else _plain_heading(recipe)
+        if (title, names, recipe.method) != self._made_for:
+            self._made_for, self._shown, self.title.text = (title, names, recipe.method), None, title
+            self.title.type_size = TITLE_TYPE if slide else PLAIN_TITLE_TYPE
+            self.title.setAccessibleName(title)
             self.title.update()
-            self._make_controls(slide)
-        if self._has_controls:
+            self._make_controls(names, recipe)
+        if not slide:
+            self.place.clear()
+        elif self._has_controls:
             player = self._workspace.player
             step = f"step {player.index + 1:,} of {player.count:,} · " * slide.moves
             step = "working…   " if self._workspace.out_of_date and self._workspace.progress else step
             self.place.setText(f"{step}slide {deck.at + 1} / {len(deck.slides)}")
-        if (caption := deck.caption()) != self.caption.text:
+        if (caption := deck.caption() if slide else "") != self.caption.text:
             self.caption.show_text(caption)
         if recipe is not self._shown:
             self._shown = recipe
             for control in self._controls.values():
                 control.show(recipe.parameters, recipe.outline)
 
-    def _make_controls(self, slide: Slide) -> None:
+    def _make_controls(self, wanted: Sequence[str], recipe: Recipe) -> None:
         clear(self._tools)
         names, self._controls = controls_on_offer(self._workspace), {}
-        for name in (name for name in slide.controls if name in names and self._has_controls):
-            control = self._controls[name] = self._scaling() if name == SCALE else self._parameter(slide, name)
+        for name in (name for name in wanted if name in names and self._has_controls):
+            control = self._controls[name] = self._scaling() if name == SCALE else self._parameter(recipe, name)
             for wide in control.widgets if len(control.widgets) > 1 else ():
                 wide.setFixedWidth(96 if wide is control.widgets[1] else 72)
             if isinstance(choice := control.widgets[0], Choice):
@@ -110,5 +123,5 @@ class SlideHeading(QWidget):
             (choice,), lambda *_: choice.offer(SCALES, workspace.recipe and workspace.recipe.preparation.scale)
         )
 
-    def _parameter(self, slide: Slide, name: str) -> Control:
-        return control_for(slide.snapshot.work.recipe.parameters, name, self._workspace.set_parameters)
+    def _parameter(self, recipe: Recipe, name: str) -> Control:
+        return control_for(recipe.parameters, name, self._workspace.set_parameters)

@@ -80,7 +80,7 @@ def outcomes(moment: Moment, plane: Plane) -> list[Outcome]:
     return [
         Outcome(
             ends[0][0],
-            f"Start {order[ends[0]] + 1}" + f" +{len(ends) - 1}" * (len(ends) > 1),
+            f"Start {order[ends[0]] + 1}" + f" and {len(ends) - 1} more" * (len(ends) > 1),
             brief(ends[0][1], 5),
             value == now,
             points,

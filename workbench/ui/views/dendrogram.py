@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker
 
 from workbench.core.arrays import Floats, Ints
@@ -16,7 +16,7 @@ from workbench.ui.geometry.polygons import outline
 from workbench.ui.items.dendrogram import Branches, DendrogramPlot
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.scatter import Dots, Scatter
-from workbench.ui.painting import draw_lines, draw_tag, pen, polygon
+from workbench.ui.painting import draw_lines, draw_tag, pen, polygon, tag_box
 from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import cluster_dots, cluster_styles
 from workbench.ui.views.scatter_view import ScatterView
@@ -67,8 +67,8 @@ class PairPlot(Scatter):
         others = frame.pixels(self.pair.others).reshape(-1, 4)
         painter.setPen(pen(colour(theme().text, 0.8 if len(others) <= 20 else 0.3), 1.5 if len(others) <= 20 else 1))
         draw_lines(painter, others)
-        ends = others.reshape(-1, 2, 2).mean(axis=0) if self.pair.deciding is None else frame.pixels(self.pair.deciding)
         if self.pair.deciding is not None:
+            ends = frame.pixels(self.pair.deciding)
             for ink, width in ((theme().surface, 7), (theme().text, 3.5)):
                 painter.setPen(pen(ink, width))
                 draw_lines(painter, ends.reshape(1, 4))
@@ -76,11 +76,19 @@ class PairPlot(Scatter):
             painter.setBrush(colour(theme().surface if self.pair.between_means else theme().text))
             for x, y in ends.tolist():
                 painter.drawEllipse(QPointF(x, y), *(6, 6) if self.pair.between_means else (2.5, 2.5))
-        # Beside the line, on the side with more room.
-        across = (ends[1] - ends[0])[::-1] * (1, -1) + (0, -1e-9)
+        draw_tag(painter, self._tag_place(frame, self.pair), self.pair.label, frame.rect)
+
+    def _tag_place(self, frame: Frame, pair: Pair) -> QPointF:
+        """Beside the line, on the side with more room."""
+        ends = frame.pixels(pair.others.mean(axis=0) if pair.deciding is None else pair.deciding)
+        across, radius = (ends[1] - ends[0])[::-1] * (1, -1) + (0, -1e-9), self.cloud.radius(frame)
         inward = np.sign(across @ (frame.rect.center().toTuple() - ends.mean(axis=0))) or 1
-        across = across / np.hypot(*across) * inward * (reach + 40, reach + 16)
-        draw_tag(painter, QPointF(*(ends.mean(axis=0) + across)), self.pair.label, frame.rect)
+        return QPointF(*(ends.mean(axis=0) + across / np.hypot(*across) * inward * (radius + 44, radius + 20)))
+
+    def covered(self, frame: Frame) -> list[QRectF]:
+        if not self.pair:
+            return []
+        return [tag_box(self._tag_place(frame, self.pair), self.pair.label, frame.rect)]
 
 
 class DendrogramView(ScatterView[Hierarchy]):

@@ -67,6 +67,8 @@ def class_dots(moment: Moment, suggested: tuple[int, ...] = ()) -> Dots:
         return (both % STYLES).astype(np.uint8), Looks.of(both) if problem.amount else None
 
     legend = list(named_styles(problem.classes))
+    if legend and all(len(name) <= 3 or name.lower() in ("true", "false") for name in problem.classes):
+        legend[0] = f"{(problem.target or '')[:16]}: {legend[0][0]}", legend[0][1]  # yes and no say nothing alone
     if problem.amount:
         legend = [
             (f"{problem.target} " * (not at) + f"{sign} {problem.spell_amount(end)}", at)

@@ -93,7 +93,9 @@ def _draw(curve: Floats, points: Floats, predicted: Floats, ringed: Floats, pain
     sides = np.abs(y - fitted)
     # Each square lies on the side of its residual that is away from a rising line.
     squares = np.column_stack([np.where(y < fitted, x - sides, x), np.minimum(y, fitted), sides, sides])
-    wash = float(np.clip(0.35 * frame.width * frame.height / ((sides**2).sum() or 1), 0.012, 0.16))
+    apart = (squares[:, :2] + squares[:, 2:] / 2)[:, None] - squares[:, :2]
+    deepest = ((apart >= 0) & (apart <= squares[:, 2:])).all(axis=2).sum(axis=1).max()  # squares over one middle
+    wash = float(np.clip(0.6 / max(1, deepest), 0.008, 0.16))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(pen(colour(theme().wrong, 0.45 if len(x) < 100 else 0.2)))
     painter.setBrush(colour(theme().wrong, wash) if (sides**2).sum() < 12 * frame.width * frame.height else NO_BRUSH)

@@ -192,7 +192,8 @@ def _candidates(data: Dataset, features: tuple[str, ...], target: str | None) ->
 
 def _scale(shown: Column) -> Scale:
     if shown.coded:
-        spread = np.random.default_rng(0).uniform(-JITTER, JITTER, len(shown.values))
+        # Two columns with the same spread would put their points on diagonals.
+        spread = np.random.default_rng([0, *map(ord, shown.name)]).uniform(-JITTER, JITTER, len(shown.values))
         shares = np.where(shown.gaps(), np.nan, (shown.values + 0.5 + spread) / max(1, len(shown.levels)))
         return Scale(shown, shares.astype(np.float32), ", ".join(shown.levels[:8]))
     if shown.missing == len(shown.values):

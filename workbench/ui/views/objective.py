@@ -13,7 +13,9 @@ from workbench.workspace.moment import Moment
 def progress_of(moment: Moment) -> Progressing:
     objective = step.objective if isinstance(step := moment.step, Optimising) else None
     series = moment.of_run(("objective", moment.known, moment.complete), partial(_series, moment))
-    return Progressing(series, moment.index, "" if objective is None else brief(objective))
+    if objective is None:
+        return Progressing(series, moment.index, "")
+    return Progressing(series, moment.index, "≈ 0" if 0 < abs(objective) < 1e-9 * series.high else brief(objective))
 
 
 def _series(moment: Moment) -> Series:

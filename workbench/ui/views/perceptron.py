@@ -10,11 +10,11 @@ from PySide6.QtGui import QPainter
 from workbench.core.arrays import Floats
 from workbench.core.offers.kernels import Boundary, Separating
 from workbench.ui.geometry.plane import Plane
-from workbench.ui.items.markers import Looks, sized
+from workbench.ui.items.markers import Looks, draw_marker, sized
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.shapes import draw_arrow, draw_rings
-from workbench.ui.painting import draw_lines, draw_tag, pen
-from workbench.ui.theme import theme
+from workbench.ui.painting import NO_PEN, draw_lines, draw_tag, pen
+from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import slice_note
 from workbench.ui.views.model import ModelView, Scene, scene_of
 from workbench.workspace.moment import Moment
@@ -33,7 +33,7 @@ class PerceptronView(ModelView):
             dots = replace(dots, looks=Looks.of(sized(dots.styles, np.append(sizes, np.full(len(problem.test), 0.6)))))
         held = slice_note(moment, plane)[0]
         lines = [_on_the_plane(each, plane, held) for each in step.boundaries()] if plane.features else []
-        ringed = plane.points[:, [] if step.mistaken is None else [step.mistaken]].T
+        ringed = None if (row := step.mistaken) is None else (plane.points[:, row], int(dots.styles[row]))
         makers = {"Mistakes": step.mistakes}
         return replace(scene, dots=dots, overlay=partial(_draw, lines, ringed)).with_panels(moment, makers)
 
@@ -43,7 +43,9 @@ def _on_the_plane(boundary: Boundary, plane: Plane, held: Floats) -> tuple[Float
     return boundary.weights @ plane.basis, float(boundary.weights @ plane.shifted(held, np.zeros(2)) + boundary.offset)
 
 
-def _draw(lines: list[tuple[Floats, float]], ringed: Floats, painter: QPainter, frame: Frame) -> None:
+def _draw(
+    lines: list[tuple[Floats, float]], ringed: tuple[Floats, int] | None, painter: QPainter, frame: Frame
+) -> None:
     middle, reach = frame.place(frame.rect.center()), frame.right - frame.left + frame.top - frame.bottom
     for age, (normal, score) in reversed(list(enumerate(lines))):
         if not normal.any():
@@ -57,4 +59,10 @@ def _draw(lines: list[tuple[Floats, float]], ringed: Floats, painter: QPainter, 
             way = frame.pixels(foot + normal * reach / np.hypot(*normal) / 100) - start
             draw_arrow(painter, start, way, 70, theme().text)
             draw_tag(painter, QPointF(*(start + 86 * way / np.hypot(*way))), "w", frame.rect)
-    draw_rings(painter, frame.pixels(ringed), 15)
+    if ringed:
+        pixel = frame.pixels(ringed[0])
+        painter.setPen(NO_PEN)
+        painter.setBrush(colour(theme().surface, 0.85))  # or its neighbours could be taken for it
+        painter.drawEllipse(QPointF(*pixel), 14, 14)
+        draw_marker(painter, QPointF(*pixel), 7, ringed[1])
+        draw_rings(painter, pixel[None], 15)

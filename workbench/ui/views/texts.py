@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from workbench.core.offers.kernels import Comparing
+from workbench.core.offers.kernels import Comparing, Separating
 from workbench.core.offers.neighbours import Evidence, Reading
 from workbench.core.problem import Problem
 from workbench.core.wording import capital, number
@@ -148,15 +148,15 @@ class VerdictView(View[Verdict]):
     def derive(moment: Moment) -> Verdict:
         problem, typed = moment.problem, moment.lens.text
         assert problem.corpus
-        row = moment.row_in_question(moment.offer(Reading).query)
-        truth = problem.data.column(problem.target or "").cell(row)
-        text, title = (
-            _text_of(problem, row),
-            f"{capital(problem.data.row_name(row))}, truly {truth}. Type your own, or select a row.",
-        )
-        if typed is not None:
-            text, title = typed, "Your text"
-        evidence = moment.offer(Reading).evidence(text)
+        step = moment.offer(Reading)
+        row = moment.row_in_question(step.query)
+        if isinstance(step, Separating) and step.mistaken is not None and moment.selected is None:
+            row = int(problem.train.rows[step.mistaken])
+        truth, part = problem.data.column(problem.target or "").cell(row), " (a test row)" * (row in problem.test.rows)
+        title = f"{capital(problem.data.row_name(row))}{part}, truly {truth}. Type your own, or select a row."
+        text, title = (_text_of(problem, row), title) if typed is None else (typed, "Your text")
+        evidence = step.evidence(text)
+        is_wrong = typed is None and truth in problem.classes and problem.classes[int(evidence.answer)] != truth
         strongest = max((abs(part) for _, _, part in evidence.pieces), default=1)
 
         def marker(kind: int) -> int:
@@ -169,7 +169,13 @@ class VerdictView(View[Verdict]):
         telling = {piece: kind for piece, kind, part in evidence.pieces if abs(part) >= 0.2 * strongest and kind >= 0}
         guess = ". None of its pieces is known, so this is a guess." * (not problem.corpus.vector(text).values.nnz)
         lit, exemplars = _lit(problem, text, telling), _exemplars(problem, evidence, text)
-        return Verdict(title, lit, evidence.verdict + guess, Cells.listed(["Piece", "Adds"], pieces), exemplars)
+        return Verdict(
+            title,
+            lit,
+            evidence.verdict + ": wrong" * is_wrong + guess,
+            Cells.listed(["Piece", "Adds"], pieces),
+            exemplars,
+        )
 
     def draw(self, picture: Verdict) -> None:
         self._title.setText(picture.title)

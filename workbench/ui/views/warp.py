@@ -14,10 +14,9 @@ from workbench.core.offers.neighbours import Margins, Warping
 from workbench.core.problem import Feature
 from workbench.core.wording import percent
 from workbench.ui.geometry.plane import Plane
-from workbench.ui.items.markers import HOLLOW, INK
 from workbench.ui.items.plot import Frame
 from workbench.ui.items.shapes import draw_ball, draw_rings
-from workbench.ui.painting import LEFT, NO_BRUSH, draw_lines, draw_text, pen
+from workbench.ui.painting import LEFT, NO_BRUSH, RIGHT, draw_lines, draw_text, pen
 from workbench.ui.theme import colour, theme
 from workbench.ui.views.dots import class_dots
 from workbench.ui.views.model import ModelView, Scene
@@ -44,17 +43,12 @@ class WarpView(ModelView):
         row = int(chosen[0]) if len(chosen) else moment.of_run("example", partial(_example, moment))
         reach = np.sqrt(((x[margins.targets[row]] - x[row]) @ step.warp) ** 2 @ np.ones(len(centre)) + 1).max() * unit
         grid = _grid(problem.train.x - centre) @ stretch if len(centre) == 2 else None
-        overlay = partial(_draw, points.T, margins, row, float(reach) if plane.is_whole_space else None, grid)
-        accuracy = moment.of_step("accuracy", step.accuracy)
         impostors = len(np.unique(margins.impostors))
-        legend = (
-            *dots.legend[: len(problem.classes)],
-            (f"{impostors:,} impostors; vote {percent(accuracy)} right", INK | HOLLOW),
-        )
+        key = f"○ {impostors:,} impostors{', some ringed' * (impostors > MOST_RINGED)}"
+        key += f"; vote {percent(moment.of_step('accuracy', step.accuracy))} right"
+        overlay = partial(_draw, points.T, margins, row, float(reach) if plane.is_whole_space else None, grid, key)
         scene = Scene(
-            replace(dots, plane=plane, moved=np.ascontiguousarray(points), legend=legend),
-            scores_of(moment),
-            overlay=overlay,
+            replace(dots, plane=plane, moved=np.ascontiguousarray(points)), scores_of(moment), overlay=overlay
         )
         return scene.with_panels(moment, {"Loss": partial(progress_of, moment)})
 
@@ -107,6 +101,7 @@ def _draw(
     row: int,
     reach: float | None,
     grid: Floats | None,
+    key: str,
     painter: QPainter,
     frame: Frame,
 ) -> None:
@@ -131,3 +126,4 @@ def _draw(
     draw_rings(painter, own[None], 9)
     for at, (text, ink) in enumerate((("to its targets", theme().text), ("to its impostors", theme().wrong))):
         draw_text(painter, QRectF(6, 18 * at, 160, 18), f"— {text}", ink, 13, True, LEFT)
+    draw_text(painter, QRectF(6, frame.height - 20, frame.width - 12, 18), key, theme().text, 13, True, RIGHT)
