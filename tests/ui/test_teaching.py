@@ -228,16 +228,17 @@ def test_a_changed_setting_starts_a_slides_steps_again(app):
 
 def test_keys_alone_change_the_method_and_the_data_on_the_projector(app):
     app.present()
-    for opening, keys in (
-        (Key.Key_M, (Key.Key_Down, Key.Key_Right, Key.Key_Down, Key.Key_Return)),
-        (Key.Key_D, (Key.Key_Down, Key.Key_Down, Key.Key_Return)),
-    ):
+    for opening, path in (Key.Key_M, ("Clustering", "k-medians")), (Key.Key_D, ("Iris",)):
         app.press(opening)
-        for key in keys:
-            QTest.keyClick(QApplication.activePopupWidget(), key)
+        for text in path:
+            menu = QApplication.activePopupWidget()
+            for _ in menu.actions():
+                if not menu.activeAction() or menu.activeAction().text() != text:
+                    QTest.keyClick(menu, Key.Key_Down)
+            QTest.keyClick(menu, Key.Key_Return)
         app.activate()
         app.settle()
-    assert (app.workspace.recipe.method.id, app.workspace.source) == ("kmedians", list(SAMPLES.values())[1])
+    assert (app.workspace.recipe.method.id, app.workspace.source) == ("kmedians", SAMPLES["iris"])
     assert app.stage.shown.sight.run is app.workspace.run
 
 
