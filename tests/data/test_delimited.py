@@ -165,6 +165,7 @@ def test_identifiers(parse, content, identifiers):
         (b"\n \n,,\n", "empty"),
         ("a,b\n", "no rows of data"),
         (np.random.default_rng(0).bytes(4000), "not a text file"),
+        (b"a,b\n1,2\n3,x\0\n4,5\n6,7\n", "line 3 holds a control character"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "not a text file"),
         ('a,b\n1,x\n2,"cut', "quotation mark in row 3"),
         ("a,b\n1,x\n2,Smith, J\n3,y\n", "Row 3 has more cells"),

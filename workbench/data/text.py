@@ -55,12 +55,19 @@ def decode(content: bytes, encoding: str | None) -> Text:
     if not encoding:
         # The library ranks readings by how much they look like prose, which tables do not: take the plainest.
         found = from_bytes(_excerpt(content), cp_isolation=ENCODINGS, threshold=9)
-        best = min(found, key=lambda r: ("\0" in str(r), r.encoding != "utf_8", r.encoding != "cp1252"), default=None)
+        best = min(
+            found,
+            key=lambda r: ("\n" not in str(r), "\0" in str(r), r.encoding != "utf_8", r.encoding != "cp1252"),
+            default=None,
+        )
         encoding = best.encoding if best else None
     text = Text(content, encoding or "latin_1")
     lines = text.sample()
-    if any(re.search(r"[\x00-\x08\x0e-\x19]", line) for line in lines):
-        raise Refusal("It is not a text file, nor of any other kind that is read here. Save the table as CSV.")
+    for at in (at for at, line in enumerate(lines) if re.search(r"[\x00-\x08\x0e-\x19]", line)):
+        raise Refusal(
+            "It is not a text file, nor of any other kind that is read here:"
+            f" line {at + 1} holds a control character. Save the table as CSV."
+        )
     if not encoding:
         raise Refusal("Its text is not in UTF-8, UTF-16 or Western Windows letters. Choose its encoding.")
     if not any(re.search(r'[^\s,;|"]', line) for line in lines):
