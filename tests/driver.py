@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QSpinBox, QW
 from workbench.core.reading import ReadOptions
 from workbench.desk.desk import Desk
 from workbench.ui.items.plot import Plot
+from workbench.ui.panes.screen import LONGER_THAN_ANY_MOTION
 from workbench.ui.teaching.slide_editor import SlideEditor
 from workbench.ui.window import Window
 
@@ -83,7 +84,7 @@ class Driver:
         """Until motion has ended and the formula is typeset, too."""
         self.settle()
         for _ in range(2):  # a sweep or a caption's figures begin only when their view has been drawn
-            self.stage.tick(10)
+            self.stage.tick(LONGER_THAN_ANY_MOTION)
             wait_until(lambda: self.stage.is_finished)
 
     def control(self, name, kind=QWidget):

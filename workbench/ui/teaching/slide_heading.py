@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.method import Takes
 from workbench.desk.desk import Desk
+from workbench.desk.snapshot import Slide
 from workbench.ui.controls import Choice, clear, column, holder, label, row
 from workbench.ui.drawings import Drawing
 from workbench.ui.painting import LEFT, draw_text, draw_wrapped
@@ -73,7 +74,7 @@ class SlideHeading(QWidget):
         self.place, self._tools = label("", "muted"), row(spacing=14)
         self._controls: dict[str, Control] = {}
         self._made_for: object = None
-        self._shown: object = None
+        self._shown: tuple[Slide | None, Recipe | None] = None, None
         top = row(self.title, self._tools, self.place, spacing=14)
         top.setStretchFactor(self.title, 1)
         self.setLayout(column(above := holder(top), self.caption, spacing=2))
@@ -84,13 +85,9 @@ class SlideHeading(QWidget):
         deck, recipe, slide = self._deck, self._workspace.recipe, self._deck.showing
         if not recipe or not (slide or self._has_controls):
             return
-        title, names = (slide.title, slide.controls) if slide else _plain_heading(recipe)
-        if (title, names, recipe.method) != self._made_for:
-            self._made_for, self._shown, self.title.text = (title, names, recipe.method), None, title
-            self.title.type_size = TITLE_TYPE if slide else PLAIN_TITLE_TYPE
-            self.title.setAccessibleName(title)
-            self.title.update()
-            self._make_controls(names, recipe)
+        if self._shown[0] is not slide or self._shown[1] is not recipe:
+            self._shown = slide, recipe
+            self._show(slide, recipe)
         if not slide:
             self.place.clear()
         elif self._has_controls:
@@ -100,10 +97,17 @@ class SlideHeading(QWidget):
             self.place.setText(f"{step}slide {deck.at + 1} / {len(deck.slides)}")
         if (caption := deck.caption() if slide else "") != self.caption.text:
             self.caption.show_text(caption)
-        if recipe is not self._shown:
-            self._shown = recipe
-            for control in self._controls.values():
-                control.show(recipe.parameters, recipe.outline)
+
+    def _show(self, slide: Slide | None, recipe: Recipe) -> None:
+        title, names = (slide.title, slide.controls) if slide else _plain_heading(recipe)
+        if (title, names, recipe.method) != self._made_for:
+            self._made_for, self.title.text = (title, names, recipe.method), title
+            self.title.type_size = TITLE_TYPE if slide else PLAIN_TITLE_TYPE
+            self.title.setAccessibleName(title)
+            self.title.update()
+            self._make_controls(names, recipe)
+        for control in self._controls.values():
+            control.show(recipe.parameters, recipe.outline)
 
     def _make_controls(self, wanted: Sequence[str], recipe: Recipe) -> None:
         clear(self._tools)

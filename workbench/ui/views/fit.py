@@ -93,8 +93,9 @@ def _draw(curve: Floats, points: Floats, predicted: Floats, ringed: Floats, pain
     sides = np.abs(y - fitted)
     # Each square lies on the side of its residual that is away from a rising line.
     squares = np.column_stack([np.where(y < fitted, x - sides, x), np.minimum(y, fitted), sides, sides])
-    apart = (squares[:, :2] + squares[:, 2:] / 2)[:, None] - squares[:, :2]
-    deepest = ((apart >= 0) & (apart <= squares[:, 2:])).all(axis=2).sum(axis=1).max()  # squares over one middle
+    across, down = ((edges + sides / 2)[:, None] - edges for edges in squares[:, :2].T)
+    is_over = (across >= 0) & (across <= sides) & (down >= 0) & (down <= sides)
+    deepest = is_over.sum(axis=1).max()  # squares over one middle
     wash = float(np.clip(0.6 / max(1, deepest), 0.008, 0.16))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(pen(colour(theme().wrong, 0.45 if len(x) < 100 else 0.2)))
