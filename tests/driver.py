@@ -20,12 +20,12 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 def wait_until(condition, seconds=60):
     """Runs Qt's event loop meanwhile, which unlike QTest.qWait lets the workers have the interpreter."""
     deadline, loop, timer = time.monotonic() + seconds, QEventLoop(), QTimer(interval=2)
-    timer.timeout.connect(lambda: (condition() or time.monotonic() > deadline) and loop.quit())
-    if not condition():
-        timer.start()
+    timer.timeout.connect(loop.quit)
+    timer.start()
+    while not condition():  # asked only outside the loop, so that no event comes between the answer and the caller
+        assert time.monotonic() < deadline, "timed out"
         loop.exec()
-        timer.stop()
-    assert condition(), "timed out"
+    timer.stop()
 
 
 def wait(seconds):

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from workbench.core.progress import Progress, become_a_worker, give_way
+from workbench.core.progress import Progress, become_a_worker, give_way, has_window
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,8 +18,13 @@ Result = TypeVar("Result")
 THREADS = min(8, os.cpu_count() or 1)
 
 
-@cache
 def pool() -> ThreadPoolExecutor:
+    return _pool(has_window())
+
+
+@cache
+def _pool(_has_window: bool) -> ThreadPoolExecutor:
+    """One of each kind, since a thread cannot take back a priority that it gave up."""
     # Blocks are the unit of parallel work; BLAS's own threads would only fight them for the cores.
     threadpool_limits(1, user_api="blas")
     return ThreadPoolExecutor(THREADS, "blocks", become_a_worker)

@@ -9,11 +9,13 @@ from contextlib import contextmanager, suppress
 
 from workbench.core.errors import Cancelled
 
-LONGEST_WAIT_SECONDS = 0.1  # from the start of a burst, which might itself be waiting for a worker
+# From the start of a burst. A short one is over before waiting pays, and a long one might itself be waiting for a worker.
+WAITING_SECONDS = 0.008, 0.1
 
 
 class _Way:
-    is_clear, clear_by = threading.Event(), 0.0
+    is_clear, taken_at = threading.Event(), 0.0
+    has_window = False
 
 
 _Way.is_clear.set()
@@ -23,7 +25,7 @@ _Way.is_clear.set()
 def right_of_way() -> Iterator[None]:
     """For a burst of work on the GUI thread. Workers wait at their next check, or it would take three times as long."""
     if was_clear := _Way.is_clear.is_set():
-        _Way.clear_by = time.monotonic() + LONGEST_WAIT_SECONDS
+        _Way.taken_at = time.monotonic()
         _Way.is_clear.clear()
     try:
         yield
@@ -34,12 +36,27 @@ def right_of_way() -> Iterator[None]:
 
 def give_way() -> None:
     if not _Way.is_clear.is_set() and threading.current_thread() is not threading.main_thread():
-        _Way.is_clear.wait(_Way.clear_by - time.monotonic())
+        (earliest, latest), lasted = WAITING_SECONDS, time.monotonic() - _Way.taken_at
+        if lasted >= earliest:
+            _Way.is_clear.wait(latest - lasted)
+
+
+@contextmanager
+def window_first() -> Iterator[None]:
+    """Workers started meanwhile have a lower priority. With no window, that would only slow them."""
+    before, _Way.has_window = _Way.has_window, True
+    try:
+        yield
+    finally:
+        _Way.has_window = before
+
+
+def has_window() -> bool:
+    return _Way.has_window
 
 
 def become_a_worker() -> None:
-    """Where the cores are fewer than the busy threads, the GUI's goes first."""
-    if sys.platform == "linux":  # elsewhere a priority is the whole program's
+    if has_window() and sys.platform == "linux":  # elsewhere a priority is the whole program's
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), os.getpriority(os.PRIO_PROCESS, os.getpid()) + 8)
     give_way()

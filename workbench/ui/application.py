@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.core.errors import Refusal
 from workbench.core.memory import hand_back_freed_memory
 from workbench.core.parallel import pool
+from workbench.core.progress import window_first
 from workbench.core.reading import ReadOptions
 from workbench.data.loading import Source
 from workbench.desk.desk import Desk
@@ -45,7 +46,8 @@ def fit_for_threads() -> Iterator[None]:
     clock.timeout.connect(collector.tidy_when_idle)
     clock.start()
     try:
-        yield
+        with window_first():
+            yield
     finally:
         clock.stop()
         gc.unfreeze()
