@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from workbench.core.errors import Cancelled
 
-# From the start of a burst. A short one is over before waiting pays, and a long one might itself be waiting for a worker.
+# From the start of a burst. A short one is over before waiting pays; a long one might itself be waiting for a worker.
 WAITING_SECONDS = 0.008, 0.1
 
 

@@ -34,7 +34,13 @@ class Members:
         # Packing many measured numbers takes ten times as long as writing them, and saves little.
         self.archive.compression = ZIP_STORED if array.dtype.kind == "f" and array.size > 10**5 else ZIP_DEFLATED
         with self.archive.open(name, "w", force_zip64=True) as file:
-            np.lib.format.write_array(file, array, allow_pickle=False)
+            # NumPy's own writer copies 16 MiB at a time while it holds the interpreter, and cannot be stopped.
+            array = np.ascontiguousarray(array)
+            np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
+            content = array.reshape(-1).view(np.uint8)
+            for block in blocks(len(content), 2**20):
+                self.progress.check()
+                file.write(content[block].data)
         self.archive.compression = ZIP_DEFLATED
         return name
 

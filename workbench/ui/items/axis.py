@@ -45,6 +45,7 @@ class Axis(Guarded, pg.AxisItem):  # type: ignore[misc]
         else:
             self.setHeight(24 + title if feature else 4)
         self.restyle()
+        self.parentItem().layout.activate()  # left to Qt, it would come after a first paint at the old size
 
     def restyle(self) -> None:
         self.setPen(pen(theme().border))

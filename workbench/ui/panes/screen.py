@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -168,6 +168,8 @@ class Screen(Guarded, QWidget):
             view.narrow()
         self._drawn.add(kind)
         self._explain(explanation, question)
+        # Qt would paint first and lay out afterwards, so a new picture would jump and be painted twice.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _explain(self, explanation: Explanation, question: Question | None) -> None:
         is_wide = self.width() > WIDE * self.height()
