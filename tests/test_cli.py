@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import QTimer
 
 from tests.helpers import CASES, WEKA_EXAMPLES
 from workbench.cli import main
@@ -228,3 +229,15 @@ def test_a_figure_that_cannot_be_made_is_refused(workbench, qapp, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     assert cause in workbench(f"run kmeans penguins {options}")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_program_without_a_console_shows_its_refusal_in_a_box(qapp):
+    said = []
+
+    def read_and_close():
+        said.append(qapp.activeModalWidget().text())
+        qapp.activeModalWidget().accept()
+
+    QTimer.singleShot(0, read_and_close)
+    assert main(["one.csv", "two.csv"], has_console=False) == 2
+    assert "two.csv" in said[0]

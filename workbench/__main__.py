@@ -4,13 +4,13 @@ import sys
 
 
 def start() -> int:
-    if not sys.stderr:  # a windowed program has no streams
+    if not (has_console := bool(sys.stderr)):  # a windowed program has no streams
         sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     # Imports and runs make a great many objects and next to no cycles. The window collects by itself.
     gc.disable()
     from workbench.cli import main
 
-    return main()
+    return main(has_console=has_console)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import precision_recall_fscore_support
@@ -6,8 +8,9 @@ from tests.helpers import blobs, recipe, run, sample, table
 from workbench.core.metrics import Confusion
 from workbench.core.progress import Progress
 from workbench.data.testing import Testing
+from workbench.workspace.result_rows import result_columns
 from workbench.workspace.results import summarise
-from workbench.workspace.score_sweep import ScoreSweep
+from workbench.workspace.score_sweep import ScoreSweep, numeric_ranges
 
 
 def test_precision_and_recall_equal_scikit_learn_and_are_undefined_where_they_are():
@@ -48,3 +51,41 @@ def test_a_sweep_shows_overfitting_and_never_looks_at_the_test_rows():
 def test_a_cross_validated_mean_is_no_worse_than_its_baseline():
     metrics = summarise(run("cart", table([[1, 1.5], [1, 2.5], [1, 7.5], [1, 9.5]]), testing=Testing("loo")))["metrics"]
     assert metrics["mse"] == pytest.approx(metrics["baseline_mse"])
+
+
+def with_blank_copies(data, target, rows):
+    """The rows once more at the end, without their target."""
+
+    def longer(column):
+        blank = np.full(len(rows), -1 if column.coded else np.nan, column.values.dtype)
+        return replace(column, values=np.append(column.values, blank if column.name == target else column.values[rows]))
+
+    return replace(data, columns=tuple(map(longer, data.columns)))
+
+
+PREDICTORS = ["id3", "c45", "cart", "chaid", "adaboost", "knn", "balloon", "lmnn", "class-means", "perceptron"]
+
+
+@pytest.mark.parametrize(
+    ("method", "name"),
+    [
+        *((method, "penguins") for method in (*PREDICTORS, "kernel-perceptron")),
+        *((method, "novels") for method in ("knn", "perceptron", "kernel-perceptron")),
+        *((method, "cars") for method in ("least-squares", "gradient-descent")),
+    ],
+)
+def test_a_row_with_no_target_is_predicted_as_a_test_row_would_be_and_changes_nothing(method, name):
+    plain = run(method, sample(name))
+    tested = plain.problem.test.rows
+    longer = run(method, with_blank_copies(sample(name), plain.problem.target, tested))
+    predicted = result_columns(longer, longer.steps[-1], True)[0].values
+    np.testing.assert_allclose(predicted[-len(tested) :], plain.steps[-1].test_predictions())
+    assert summarise(longer)["metrics"] == summarise(plain)["metrics"]
+    assert f"The table predicts {len(tested)}." in " ".join(longer.problem.notes)
+
+
+def test_a_setting_that_texts_make_idle_is_neither_swept_nor_passed_over_in_silence():
+    assert "gamma" in numeric_ranges(recipe("kernel-perceptron", sample("iris")))
+    assert "gamma" not in numeric_ranges(recipe("kernel-perceptron", sample("novels")))
+    notes = summarise(run("kernel", sample("novels"), {"gamma": 2}))["notes"]
+    assert "gamma has an effect only with kernel=rbf." in notes

@@ -14,7 +14,7 @@ from workbench.core.wording import listing
 from workbench.workspace.results import describe
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, has_console: bool = True) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         if arguments and arguments[0] in _COMMANDS:
@@ -22,16 +22,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(json.dumps(command(parser().parse_intermixed_args(arguments[1:])), indent=2, allow_nan=False))
             return 0
         return _window(window_parser().parse_args(arguments))
-    except Unclear as unclear:
-        answers = [f"--{a.option.replace('_', '-')} {a.value} ({a.label.lower()})" for a in unclear.answers]
-        print(f"{unclear} Add {listing(answers, joint='or')}.", file=sys.stderr)
-    except TooManyRows as refusal:
-        print(f"{refusal} Add --sample N to use N rows drawn at random.", file=sys.stderr)
     except Refusal as refusal:
-        print(refusal, file=sys.stderr)
+        if has_console:
+            print(f"{refusal}{_way_out(refusal)}", file=sys.stderr)
+        else:
+            from workbench.ui.application import show_refusal
+
+            show_refusal(refusal)
+        return 2
     except KeyboardInterrupt:
         return 130
-    return 2
+
+
+def _way_out(refusal: Refusal) -> str:
+    if isinstance(refusal, Unclear):
+        answers = [f"--{a.option.replace('_', '-')} {a.value} ({a.label.lower()})" for a in refusal.answers]
+        return f" Add {listing(answers, joint='or')}."
+    return " Add --sample N to use N rows drawn at random." * isinstance(refusal, TooManyRows)
 
 
 def _window(arguments: Namespace) -> int:

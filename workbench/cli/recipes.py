@@ -146,7 +146,7 @@ def sweep_of(recipe: Recipe, name: str, low: float, high: float) -> Callable[[Ru
         return lambda _: sweep
     if name != SWEPT or not has_k(recipe):
         raise Refusal("Of a clustering’s parameters only k can be swept, as in --sweep k=1:10.")
-    ends = spread_over(recipe.parameters, name, low, high)
+    ends = spread_over(recipe, name, low, high)
     return partial(ClusterSweep, values=range(int(ends[0]), int(ends[-1]) + 1))
 
 

@@ -59,10 +59,20 @@ class Corpus:
     def among(self, places: Ints) -> "Corpus":
         return replace(self, vectors=self.vectors[places])
 
+    def vectors_of(self, texts: Iterable[str], progress: Progress) -> Vectors:
+        """Of further texts. A piece that has no column counts only towards their lengths."""
+        squares = []
+
+        def known_columns(text: str) -> list[int]:
+            progress.check()
+            keys = self.pieces.keys(text)
+            squares.append(sum(uses**2 for uses in Counter(keys).values()))
+            return [self.columns[key] for key in keys if key in self.columns]
+
+        return Vectors(_counted(map(known_columns, texts), self.columns).values, np.array(squares, np.float64))
+
     def vector(self, text: str) -> Vectors:
-        keys = self.pieces.keys(text)
-        known = _counted([[self.columns[key] for key in keys if key in self.columns]], self.columns)
-        return Vectors(known.values, np.array([float(sum(uses**2 for uses in Counter(keys).values()))]))
+        return self.vectors_of([text], Progress())
 
     def drawn_as_a_map(self) -> Floats:
         """The leading principal components of the normalised vectors, by subspace iteration."""

@@ -71,7 +71,7 @@ class Parameters(BaseModel):
         kind = cls.model_fields[name].annotation
         return float not in (kind, *get_args(kind))
 
-    def applies(self, name: str) -> bool:
+    def applies(self, name: str, outline: Outline | None = None) -> bool:
         condition = self.settings()[name].only_with
         return condition is None or getattr(self, condition[0]) in condition[1]
 

@@ -88,6 +88,8 @@ class Problem:
     amount: Feature | None = None  # the target, where it is an amount to predict
     # Of the training rows and then the test rows, where they are texts. The features are then a map of them, too.
     corpus: Corpus | None = None
+    # Rows whose target is blank, with their inputs. They are only given a prediction.
+    unanswered: tuple[Ints, Inputs] | None = None
 
     @property
     def rows(self) -> int:

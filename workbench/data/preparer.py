@@ -26,11 +26,8 @@ from workbench.data.roles import classes_of
 from workbench.data.testing import Testing, deal_folds, hold_out, hold_out_in_turn, rare_class_notes
 
 AUTOMATIC_BINS = Binning("frequency", 4)
-
-
 VALIDATION_FOLDS, MOST_ROWS_IN_ALL_FOLDS = 5, 20_000
-
-
+_NO_ROWS = np.empty(0, np.intp)
 _DONE_WITH_GAPS = {"drop": "Dropped", "keep": "Kept"}
 
 
@@ -59,6 +56,7 @@ class Preparer:
         self._y, self._classes = self._target_classes(task)  # with amounts, 0 for every row that has one
         self._rows, self._gappy, self._dropped = self._usable_rows(task)
         self._draw_sample()
+        self._unanswered = self._rows_without_target() if task is not Task.CLUSTER else _NO_ROWS
         if choices.thinning and choices.thinning[0] in self._classes:
             self._notes.append(
                 f"Class {quoted(choices.thinning[0])} is thinned to {choices.thinning[1]:.0%} for training."
@@ -71,7 +69,7 @@ class Preparer:
         if self._takes is Takes.NOTHING:
             nothing = Part(self._rows[:0], np.empty((0, 0)), self._rows[:0])
             return Problem(self._data, (), nothing, nothing)
-        return self._encode(self._rows, self._held())
+        return self._encode(self._rows, self._held(), self._unanswered)
 
     def _held(self) -> Mask:
         held = np.zeros(len(self._rows), bool)
@@ -175,9 +173,8 @@ class Preparer:
             usable[-data.own_test_rows :] = False
             self._notes.append(f"The {data.own_test_rows:,} test {data.noun.many} are not clustered.")
         offered = np.count_nonzero(usable)
-        if task is not Task.CLUSTER and (unknown := np.count_nonzero(self._y < 0)):
+        if task is not Task.CLUSTER:
             usable &= self._y >= 0
-            self._notes.append(f"Dropped {ROWS.count(int(unknown))} with no {'amount' if self._amounts else 'class'}.")
         gappy = np.zeros(data.rows, bool)
         for column in self._columns:
             if column.missing:
@@ -192,6 +189,19 @@ class Preparer:
         if not usable.any() and self._columns:
             raise Refusal("Every row has a gap. Fill the gaps, or leave out the columns that have them.")
         return np.flatnonzero(usable), gappy, int(offered - np.count_nonzero(usable))
+
+    def _rows_without_target(self) -> Ints:
+        """Those that can be given a prediction."""
+        rows, choices = np.flatnonzero(self._y < 0), self._choices
+        if not len(rows):
+            return rows
+        note = f"Dropped {ROWS.count(len(rows))} with no {'amount' if self._amounts else 'class'}"
+        rows = rows[~self._gappy[rows]] if choices.missing == "drop" else rows
+        rows = rows[: 0 if self._data.is_distances else choices.sample]
+        self._notes.append(
+            note + f" from training and testing. The table predicts {len(rows):,}" * bool(len(rows)) + "."
+        )
+        return rows
 
     def _draw_sample(self) -> None:
         """A data set's own test rows all stay."""
@@ -215,17 +225,17 @@ class Preparer:
         corpus = Corpus.of(texts, self._rows, self._choices.pieces or Pieces.suiting(texts), self._progress)
         return corpus, corpus.drawn_as_a_map()
 
-    def _encode(self, rows: Ints, held: Mask) -> Problem:
+    def _encode(self, rows: Ints, held: Mask, unanswered: Ints = _NO_ROWS) -> Problem:
         if self._choices.thinning and self._choices.thinning[0] in self._classes:
             rows, held = self._thinned(rows, held, *self._choices.thinning)
         rows = np.concatenate([rows[~held], rows[held]])
         training = int(np.count_nonzero(~held))
         # Rows that are simply the first ones need no copy.
-        in_order = rows.max() == len(rows) - 1 and not held[:training].any()
+        in_order = rows.max() == len(rows) - 1 and not held[:training].any() and not len(unanswered)
         choices, amounts = self._choices, self._amounts
         y = amounts.values[rows].astype(np.float64) if amounts else self._y[rows]
         classes = self._y[rows[:training]] if choices.missing == "fill-by-class" else None
-        picked = slice(len(rows)) if in_order else rows
+        picked = slice(len(rows)) if in_order else np.concatenate([rows, unanswered])
         fills = choices.missing != "keep"
         encoder = Encoder(picked, training, choices.scale, self._one_hot, fills, classes, self._binning, self._progress)
         distances, notes = self._given_distances(rows), self._notes
@@ -236,14 +246,18 @@ class Preparer:
         elif distances is not None:
             x, notes = classical_scaling(distances), [*notes, "The rows are placed on a map by classical scaling."]
         else:
-            features, x = self._matrix(encoder, len(rows))
+            features, x = self._matrix(encoder, len(rows) + len(unanswered))
         if corpus or distances is not None:
             features = tuple(Feature(f"Map direction {at + 1}") for at in range(x.shape[1]))
-        train, test = (Part(rows[part], x[part], y[part]) for part in (slice(training), slice(training, None)))
+        train, test = (Part(rows[part], x[part], y[part]) for part in (slice(training), slice(training, len(rows))))
+        asked = (
+            corpus.vectors_of((corpus.texts[row] for row in unanswered), self._progress) if corpus else x[len(rows) :]
+        )
         return Problem(
             self._data, features, train, test, choices.target, self._classes, tuple(notes),
             int(self._gappy[rows].sum()) * fills, self._dropped, encoder.edges, distances,
             Feature(amounts.name, is_date=amounts.kind is Kind.DATE) if amounts else None, corpus,
+            (unanswered, asked) if len(unanswered) else None,
         )  # fmt: skip
 
     def _given_distances(self, rows: Ints) -> Floats | None:

@@ -10,7 +10,7 @@ CHANGES, FEATURES = Noun("change", "changes"), Noun("feature", "features")
 
 def _parameters(recipe: Recipe, with_idle: bool) -> dict[str, str]:
     own = recipe.parameters
-    shown = {name: setting for name, setting in own.settings().items() if with_idle or own.applies(name)}
+    shown = own.settings() if with_idle else recipe.active_settings
     return {setting.label: setting.spell(getattr(own, name)) for name, setting in shown.items()}
 
 

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import PlatformDirs
-from PySide6.QtCore import QEvent, QSettings, QTimer, Signal
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.core.errors import Refusal
 from workbench.core.memory import hand_back_freed_memory
@@ -89,6 +89,14 @@ class Application(Guarded, QApplication):
         if isinstance(event, QFileOpenEvent):
             self.file_opened.emit(Path(event.file()))
         return super().event(event)
+
+
+def show_refusal(refusal: Refusal) -> None:
+    """For a program that has no console to print it on."""
+    _application = QApplication.instance() or QApplication([])
+    box = QMessageBox(QMessageBox.Icon.Warning, NAME, str(refusal))
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
 
 
 def run_application(source: Source | Lesson | None, options: ReadOptions) -> int:

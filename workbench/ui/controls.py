@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -34,11 +34,12 @@ from PySide6.QtWidgets import (
 
 from workbench.ui.guard import Guarded
 from workbench.ui.icons import icon
+from workbench.ui.painting import fitted
 from workbench.ui.theme import theme
 
 W = TypeVar("W", bound=QWidget)
 
-SMALLEST_ENTRY = 12  # pixels of type, to which a list's long entry shrinks before it is cut
+
 HEADING = object()  # the value of an entry in a list that cannot be chosen
 _PLAYER_KEYS = (
     Qt.Key.Key_Left,
@@ -204,12 +205,9 @@ class Choice(Guarded, QComboBox):
         """Qt would cut a long entry off in the middle of a letter."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        room, smaller = self.width() - 38, self.font()
-        while (
-            smaller.pixelSize() > SMALLEST_ENTRY and QFontMetrics(smaller).horizontalAdvance(self.currentText()) > room
-        ):
-            smaller.setPixelSize(smaller.pixelSize() - 1)
-        option.currentText = QFontMetrics(smaller).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        own = self.font()
+        is_bold = own.weight() > QFont.Weight.Normal
+        option.currentText, smaller = fitted(self.currentText(), self.width() - 38, own.pixelSize(), is_bold)
         painter = QStylePainter(self)
         with painter:
             painter.setFont(smaller)

@@ -44,7 +44,7 @@ def spell(name: str, value: float) -> str:
 @dataclass(frozen=True)
 class Outcome:
     figures: Mapping[str, float]
-    checksum: int = 0  # of every row's cluster or predicted class
+    checksum: int = 0  # of each used row's cluster or predicted class
 
     @classmethod
     def of(cls, run: Run, parameters: Parameters, progress: Progress) -> "Outcome":
@@ -53,7 +53,8 @@ class Outcome:
         except Refusal:  # it waits for a click, or cannot be cut so
             return cls({"steps": len(run.steps)})
         progress.check()
-        labels = b"".join(each.values.astype("<i4").tobytes() for each in result_columns(run, step, True) if each.coded)
+        results = result_columns(run, step, is_last=True, every_row=False)
+        labels = b"".join(each.values.astype("<i4").tobytes() for each in results if each.coded)
         figures = {"rows": summary["rows"], "steps": summary["steps"], **summary["metrics"], **summary["model"]}
         figures |= {
             f"{name}:{label}": value

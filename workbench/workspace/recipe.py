@@ -94,6 +94,12 @@ class Recipe:
         return replace(self, preparation=preparation, edits=())
 
     @property
+    def active_settings(self) -> dict[str, Setting]:
+        """Those that have an effect, given the others and the data."""
+        parameters, outline = self.parameters, self.outline
+        return {name: each for name, each in parameters.settings().items() if parameters.applies(name, outline)}
+
+    @property
     def outline(self) -> Outline:
         features = self.preparation.features
         is_distances = self.data.is_distances and features == default_features(self.data, self.method.task, None)

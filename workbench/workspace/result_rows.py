@@ -8,7 +8,7 @@ from workbench.core.arrays import Array, Ints, Mask
 from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.method import Step
 from workbench.core.offers.clusters import Clustering
-from workbench.core.offers.general import Predicting
+from workbench.core.offers.general import Modelling, Predicting
 from workbench.core.progress import Progress
 from workbench.data.writing import write_rows
 from workbench.workspace.run import Run
@@ -17,8 +17,11 @@ from workbench.workspace.scores import score
 NOISE = "noise"
 
 
-def result_columns(run: Run, step: Step, is_last: bool) -> list[Column]:
-    """What the step says of each row of the data set; a row that it says nothing of has a gap."""
+def result_columns(run: Run, step: Step, is_last: bool, every_row: bool = True) -> list[Column]:
+    """What the step says of each row of the data set; a row that it says nothing of has a gap.
+
+    For `every_row`, the last step also predicts those that have no target.
+    """
     problem = run.problem
 
     def column(name: str, levels: list[str], *parts: tuple[Ints, Array | int]) -> Column:
@@ -41,6 +44,8 @@ def result_columns(run: Run, step: Step, is_last: bool) -> list[Column]:
         return [column("cluster", names, (problem.train.rows, clusters))]
     if isinstance(step, Predicting):
         answers = [(each.rows, each.predicted) for each in score(run, step, is_last)]
+        if every_row and is_last and problem.unanswered and isinstance(step, Modelling):
+            answers.append((problem.unanswered[0], step.predict(problem.unanswered[1])))
         columns = [column("prediction", list(problem.classes), *answers)]
         if len(problem.test):
             columns.append(column("used for", ["training", "test"], (problem.train.rows, 0), (problem.test.rows, 1)))

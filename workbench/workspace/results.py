@@ -65,8 +65,10 @@ def summarise(run: Run, step: Step | None = None) -> dict[str, Any]:
 
 def _idle_parameters(run: Run) -> Iterator[str]:
     for name, setting in run.recipe.changed_settings.items():
-        if setting.only_with and not run.recipe.parameters.applies(name):
-            yield f"{name} has an effect only with {setting.only_with[0]}={listing(setting.only_with[1], 6, 'or')}."
+        if setting.only_with and name not in run.recipe.active_settings:
+            other, values = setting.only_with
+            fitting = [value for value in values if value != getattr(run.recipe.parameters, other)]
+            yield f"{name} has an effect only with {other}={listing(fitting, 6, 'or')}."
 
 
 def _metrics(score: Score) -> dict[str, float | None]:

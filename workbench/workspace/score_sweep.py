@@ -19,20 +19,20 @@ from workbench.workspace.sweep import Sweep
 VALUES_TRIED = 12
 
 
-def numeric_ranges(parameters: Parameters) -> dict[str, tuple[float, float]]:
+def numeric_ranges(recipe: Recipe) -> dict[str, tuple[float, float]]:
     """The parameters that can be swept, with the range to try at first."""
-    settings = parameters.settings().items()
-    return {name: s.sweep or s.limits for name, s in settings if s.limits and s.is_swept and parameters.applies(name)}
+    return {name: s.sweep or s.limits for name, s in recipe.active_settings.items() if s.limits and s.is_swept}
 
 
 def is_geometric(low: float, high: float) -> bool:
     return 0 < 30 * low <= high
 
 
-def spread_over(parameters: Parameters, name: str, *ends: float | str) -> list[float]:
+def spread_over(recipe: Recipe, name: str, *ends: float | str) -> list[float]:
     """The ends may be typed text."""
-    if name not in numeric_ranges(parameters):
-        names = listing(list(numeric_ranges(parameters)), 12, "or")
+    parameters, ranges = recipe.parameters, numeric_ranges(recipe)
+    if name not in ranges:
+        names = listing(list(ranges), 12, "or")
         raise Refusal(f"{quoted(name)} cannot be swept with these settings." + f" Try {names}." * bool(names))
     values = [getattr(parameters.changed({name: end}), name) for end in ends]
     if None in values:
@@ -55,7 +55,7 @@ class Trial:
 
 class ScoreSweep(Sweep[Trial]):
     def __init__(self, recipe: Recipe, name: str, *ends: float | str) -> None:
-        super().__init__(recipe, name, spread_over(recipe.parameters, name, *ends))
+        super().__init__(recipe, name, spread_over(recipe, name, *ends))
         self.has_classes = not recipe.outline.has_amounts
         self._folds: list[Problem] = []
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.arrays import middle_row
 from workbench.core.kernels import Kernel
-from workbench.core.parameters import Parameters, Setting
+from workbench.core.parameters import Outline, Parameters, Setting
 from workbench.core.problem import Problem
 
 
@@ -45,6 +45,11 @@ class Kernelled(Parameters):
             only_with=("kernel", ("linear", "polynomial")),
         ),
     ] = "off"
+
+    def applies(self, name: str, outline: Outline | None = None) -> bool:
+        if self.kernel == "auto" and outline and outline.is_text:
+            return self.changed({"kernel": "cosine"}).applies(name)
+        return super().applies(name)
 
     def for_problem(self, problem: Problem) -> Kernel:
         name = self.kernel if self.kernel != "auto" else "cosine" if problem.corpus else "rbf"

@@ -115,7 +115,10 @@ def _texts(growth: Growth, node: int, width: float, size: int, lines: int) -> li
         ][:lines]
     count = counted(tree.sizes[node], problem.data.noun)
     rows = count if text_width(count, size) <= width else weight(tree.sizes[node]), ink.muted, False
-    (name, condition), whole = growth.words.asking(tree.asks[node]), growth.words.whole(tree.asks[node])
+    for most in (4, 3, 2):  # fewer names say more than two halves of names
+        (name, condition), whole = growth.words.asking(tree.asks[node], most), growth.words.whole(tree.asks[node], most)
+        if text_width(condition, size - 2, True) <= width:
+            break
     if lines == 1 or not condition or (lines == 2 and text_width(whole, size, True) <= width):
         return [(whole, ink.text, True), rows][:lines]
     return [(name, ink.text, False), (condition, ink.text, True), rows][:lines]

@@ -62,7 +62,7 @@ class ParameterForm(QWidget):
         for name, (control, layout, rows) in self._controls.items():
             control.show(parameters, outline)
             for at in rows:
-                layout.setRowVisible(at, parameters.applies(name))
+                layout.setRowVisible(at, parameters.applies(name, outline))
 
 
 def _choice(name: str, setting: Setting, change: Callable[[Any], None]) -> Control:

@@ -30,8 +30,8 @@ def controls_on_offer(workspace: Workspace) -> dict[str, str]:
 
 
 def _plain_heading(recipe: Recipe) -> tuple[str, Sequence[str]]:
-    parameters, on_data = recipe.parameters, f" on {recipe.data.name}" * (recipe.method.takes is not Takes.NOTHING)
-    names = [name for name, setting in parameters.settings().items() if parameters.applies(name) and not setting.rare]
+    on_data = f" on {recipe.data.name}" * (recipe.method.takes is not Takes.NOTHING)
+    names = [name for name, setting in recipe.active_settings.items() if not setting.rare]
     return recipe.method.name + on_data, sorted(names, key=lambda name: name != "k")[:2]
 
 

@@ -11,13 +11,13 @@ from workbench.core.arrays import Floats
 from workbench.core.charts import Graph, Line, Pin, padded
 from workbench.core.errors import Refusal
 from workbench.core.offers.general import Predicting
-from workbench.core.parameters import Parameters
 from workbench.core.problem import Feature
 from workbench.core.wording import brief, percent
 from workbench.ui.controls import Choice, column, described, label, leave
 from workbench.ui.items.chart import Chart
 from workbench.ui.views.sweeping import SweepingView
 from workbench.workspace.moment import Moment, Sight
+from workbench.workspace.recipe import Recipe
 from workbench.workspace.run import Run
 from workbench.workspace.score_sweep import ScoreSweep, is_geometric, numeric_ranges, spread_over
 from workbench.workspace.workspace import Workspace
@@ -44,7 +44,7 @@ class TuningView(SweepingView[ScoreSweep]):
 
     @classmethod
     def fits(cls, sight: Sight) -> bool:
-        return super().fits(sight) and isinstance(sight, Moment) and bool(numeric_ranges(sight.parameters))
+        return super().fits(sight) and isinstance(sight, Moment) and bool(numeric_ranges(sight.run.recipe))
 
     def _choose(self, name: str) -> None:
         self.workspace.look(swept=(name, *self._usual_ends(name)))
@@ -57,19 +57,19 @@ class TuningView(SweepingView[ScoreSweep]):
 
     def _usual_ends(self, name: str) -> tuple[str, str]:
         assert self.run
-        low, high = numeric_ranges(self.run.recipe.parameters)[name]
+        low, high = numeric_ranges(self.run.recipe)[name]
         return f"{low:g}", f"{high:g}"
 
     @property
     def _wanted(self) -> tuple[str, str, str]:
         assert self.run
-        swept, ranges = self.workspace.lens.swept, numeric_ranges(self.run.recipe.parameters)
+        swept, ranges = self.workspace.lens.swept, numeric_ranges(self.run.recipe)
         return swept if swept and swept[0] in ranges else (first := next(iter(ranges)), *self._usual_ends(first))
 
     def _values(self) -> list[float]:
         assert self.run
         name, *ends = self._wanted
-        return spread_over(self.run.recipe.parameters, name, *(end.replace(",", ".") for end in ends))
+        return spread_over(self.run.recipe, name, *(end.replace(",", ".") for end in ends))
 
     def is_wanted(self, sweep: ScoreSweep) -> bool:
         with suppress(Refusal):
@@ -83,9 +83,9 @@ class TuningView(SweepingView[ScoreSweep]):
             self.workspace.refuse("model", refusal)
             return None
 
-    def _show_range(self, parameters: Parameters) -> None:
-        name, *ends = self._wanted
-        self.parameter.offer([(each, parameters.settings()[each].label) for each in numeric_ranges(parameters)], name)
+    def _show_range(self, recipe: Recipe) -> None:
+        (name, *ends), settings = self._wanted, recipe.parameters.settings()
+        self.parameter.offer([(each, settings[each].label) for each in numeric_ranges(recipe)], name)
         for box, end in zip(self.ends, ends, strict=True):
             if not (box.hasFocus() and box.isModified()):
                 box.setText(end)
@@ -100,7 +100,7 @@ class TuningView(SweepingView[ScoreSweep]):
         self.chart.setVisible(sweep is not None)
         self.verdict.show_text("Best in folds of the training rows" * bool(sweep and sweep.trials))
         if self.run:
-            self._show_range(self.run.recipe.parameters)
+            self._show_range(self.run.recipe)
         if sweep and self.run:
             self.chart.show_graph(_graph(sweep, getattr(self.run.recipe.parameters, sweep.name)))
 
