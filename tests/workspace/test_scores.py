@@ -81,7 +81,7 @@ def test_a_row_with_no_target_is_predicted_as_a_test_row_would_be_and_changes_no
     predicted = result_columns(longer, longer.steps[-1], True)[0].values
     np.testing.assert_allclose(predicted[-len(tested) :], plain.steps[-1].test_predictions())
     assert summarise(longer)["metrics"] == summarise(plain)["metrics"]
-    assert f"The table predicts {len(tested)}." in " ".join(longer.problem.notes)
+    assert f"still predicts {len(tested)} of them" in " ".join(longer.problem.notes)
 
 
 def test_a_setting_that_texts_make_idle_is_neither_swept_nor_passed_over_in_silence():

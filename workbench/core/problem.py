@@ -11,7 +11,7 @@ from workbench.core.arrays import Array, Floats, Ints, frozen
 from workbench.core.corpus import Corpus
 from workbench.core.dataset import Dataset, spell_date
 from workbench.core.vectors import Vectors
-from workbench.core.wording import listing, number
+from workbench.core.wording import listing, number, shortened
 
 Inputs = Array | Vectors
 
@@ -41,10 +41,10 @@ class Feature:
         amount = self.in_file_units(value)
         return spell_date(amount) if self.is_date else number(amount, digits)
 
-    def spell_one_of(self, codes: Sequence[int], most: int) -> str:
+    def spell_one_of(self, codes: Sequence[int], most: int, letters: int = 1000) -> str:
         """The condition of having one of the levels. Neighbouring bins read as one stretch."""
         if not self.edges:
-            return f"is {listing([self.levels[code] for code in codes], most, 'or')}"
+            return f"is {listing([shortened(self.levels[code], letters) for code in codes], most, 'or')}"
         firsts, lasts = ([code for code in codes if code + side not in codes] for side in (-1, 1))
         return listing([stretch_of_bins(self.edges, *ends) for ends in zip(firsts, lasts, strict=True)], most, "or")
 

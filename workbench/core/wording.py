@@ -83,5 +83,9 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def quoted(text: str, most: int = 40) -> str:
-    return f"“{text}”" if len(text) <= most else f"“{text[: most - 1]}…”"
+    return f"“{shortened(text, most)}”"

@@ -195,12 +195,10 @@ class Preparer:
         rows, choices = np.flatnonzero(self._y < 0), self._choices
         if not len(rows):
             return rows
-        note = f"Dropped {ROWS.count(len(rows))} with no {'amount' if self._amounts else 'class'}"
+        note = f"Dropped {ROWS.count(len(rows))} with no {'amount' if self._amounts else 'class'}."
         rows = rows[~self._gappy[rows]] if choices.missing == "drop" else rows
         rows = rows[: 0 if self._data.is_distances else choices.sample]
-        self._notes.append(
-            note + f" from training and testing. The table predicts {len(rows):,}" * bool(len(rows)) + "."
-        )
+        self._notes.append(note + f" The model still predicts {len(rows):,} of them, in the table." * bool(len(rows)))
         return rows
 
     def _draw_sample(self) -> None:

@@ -70,14 +70,14 @@ class Phrasing:
         codes: list[int] = categories[branches == branch].tolist()
         return codes
 
-    def condition(self, question: int, branch: int, most: int = 4) -> str:
+    def condition(self, question: int, branch: int, most: int = 4, letters: int = 1000) -> str:
         """Such as "≤ 40" or "is clay or sand"."""
         feature = self.feature(question)
         if feature.one_hot_of:
             return ("is false", "is true")[branch]
         if not feature.levels:
             return f"{'≤>'[branch]} {self.threshold(question)}"
-        return feature.spell_one_of(self.codes(question, branch), most)
+        return feature.spell_one_of(self.codes(question, branch), most, letters)
 
     def branch(self, question: int, branch: int, most: int = 3) -> str:
         """What is written on it."""

@@ -11,6 +11,7 @@ from workbench.core.wording import tex
 DEGREE = Setting(
     "Degree", "The highest power of each feature. 1 gives a straight line.", limits=(1, 30), slider=12, sweep=(1, 12)
 )
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class LineStep(Fitting):
@@ -32,17 +33,18 @@ class LineStep(Fitting):
         return self.basis.problem
 
     def coefficients(self) -> list[tuple[str, float]]:
-        coefficients, intercept = self.basis.in_file_units(self.weights)
-        return [*zip(self.basis.names(), coefficients.tolist(), strict=True), ("intercept", intercept)]
+        """Of several features, each is given with its symbol in the equation."""
+        basis, (coefficients, intercept) = self.basis, self.basis.in_file_units(self.weights)
+        names = [
+            f"x{str(feature + 1).translate(_LOWERED)}: " * (power == 1 < len(basis.problem.features)) + name
+            for name, feature, power in zip(basis.names(), basis.features.tolist(), basis.powers.tolist(), strict=True)
+        ]
+        return [*zip(names, coefficients.tolist(), strict=True), ("intercept", intercept)]
 
     def report(self) -> Report:
-        *terms, (_, intercept) = self.coefficients()
+        coefficients, intercept = self.basis.in_file_units(self.weights)
         return Report(
-            model={
-                "terms": [name for name, _ in terms],
-                "coefficients": [value for _, value in terms],
-                "intercept": intercept,
-            }
+            model={"terms": self.basis.names(), "coefficients": coefficients.tolist(), "intercept": intercept}
         )
 
     def equation(self) -> str:

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 
 from workbench.core.dataset import spell_date
 from workbench.core.problem import Feature
-from workbench.core.wording import brief, number
+from workbench.core.wording import brief, number, shortened
 from workbench.ui.guard import Guarded
 from workbench.ui.painting import fitted, pen, text_width
 from workbench.ui.theme import BODY, font, theme
@@ -76,8 +76,8 @@ class Axis(Guarded, pg.AxisItem):  # type: ignore[misc]
             names = [feature.levels[code] for code in codes[:: max(1, len(codes) // 40)]]
             fitting = int((pixels / (high - low) - 8) / 7.5)  # a name cut short says more than none
             most = fitting if self.orientation == "bottom" and fitting >= 4 else LONGEST_LABEL
-            stride = math.ceil(self._room([_short(name, most) for name in names], 2) * (high - low) / pixels)
-            return [(code, _short(feature.levels[code], most)) for code in codes[::stride]]
+            stride = math.ceil(self._room([shortened(name, most) for name in names], 2) * (high - low) / pixels)
+            return [(code, shortened(feature.levels[code], most)) for code in codes[::stride]]
         start, stop = feature.in_file_units(low), feature.in_file_units(high)
         spacing = (stop - start) * 24 / pixels
         marks: list[tuple[float, str]] = []
@@ -142,7 +142,3 @@ def _root_marks(low: float, high: float, pixels: float) -> list[tuple[float, str
         marks.append((math.sqrt(amount), number(amount, 12)))
         place = math.sqrt(amount) + gap
     return [mark for mark in marks if mark[0] <= high]
-
-
-def _short(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from workbench.core.dataset import Column
+from workbench.core.wording import shortened
 from workbench.ui.controls import clear, column, described, form, holder, label, leave
 
 MOST_LEVELS_LISTED = 200
@@ -43,7 +44,7 @@ class RowForm(QScrollArea):
             clear(self._place)
             rows, self.boxes = form(), {}
             for each in journey.columns:
-                rows.addRow(label(each.name if len(each.name) <= 18 else f"{each.name[:17]}…"), self._box_for(each))
+                rows.addRow(label(shortened(each.name, 18)), self._box_for(each))
             self._place.addWidget(holder(rows))
         for name, box in self.boxes.items():
             if not (box.hasFocus() and box.isModified()):

@@ -115,10 +115,12 @@ def _texts(growth: Growth, node: int, width: float, size: int, lines: int) -> li
         ][:lines]
     count = counted(tree.sizes[node], problem.data.noun)
     rows = count if text_width(count, size) <= width else weight(tree.sizes[node]), ink.muted, False
-    for most in (4, 3, 2):  # fewer names say more than two halves of names
-        (name, condition), whole = growth.words.asking(tree.asks[node], most), growth.words.whole(tree.asks[node], most)
-        if text_width(condition, size - 2, True) <= width:
-            break
+    words, asked = growth.words, tree.asks[node]
+    (name, condition), whole = words.asking(asked), words.whole(asked)
+    # Cut in the middle, a list of categories would read as one that does not exist.
+    for most, letters in ((3, 30), (3, 14), (2, 14), (2, 10), (2, 7)):
+        if text_width(condition, size - 2, True) > width:
+            condition = words.condition(asked, 0, most, letters)
     if lines == 1 or not condition or (lines == 2 and text_width(whole, size, True) <= width):
         return [(whole, ink.text, True), rows][:lines]
     return [(name, ink.text, False), (condition, ink.text, True), rows][:lines]

@@ -42,7 +42,8 @@ class FitView(ModelView):
     def derive(moment: Moment) -> Scene:
         makers: dict[str, Callable[[], Beside]] = {"Coefficients": partial(_coefficients, moment)}
         if isinstance(moment.step, Sized):
-            makers = {"Error by degree": partial(learning_curve, moment), **makers}
+            curve = {"Error by degree": partial(learning_curve, moment)}
+            makers = makers | curve if len(moment.problem.features) > 1 else curve | makers
         return fit_scene(moment).with_panels(moment, makers)
 
 
