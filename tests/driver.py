@@ -50,7 +50,7 @@ class Driver:
         self.window.show()
         self.activate()
         self.settle()
-        list(self.window.chores or ())  # rather than wait a tick for each
+        self.window.finish_launch()  # rather than wait a tick for each part
 
     def activate(self):
         """With no window manager, nothing gives the keyboard back after a list or a dialog has closed."""

@@ -1,6 +1,6 @@
 """Everything that the menus offer, as one table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -45,7 +45,6 @@ class Shell(Protocol):
     backups: Backups
     exporter: Exporter
     presenter: Presenter
-    chores: Iterator[object] | None
 
     def front(self) -> Stage: ...
     def present(self) -> None: ...
@@ -224,7 +223,7 @@ def _teach(shell: Shell) -> list[Action]:
         projected("&Spotlight", "L", Projector.toggle_spotlight),
         projected("&Larger type", "Ctrl++ Ctrl+=", partial(Projector.change_size, by=1)),
         projected("S&maller type", "Ctrl+-", partial(Projector.change_size, by=-1)),
-        teach("Choose a &method…", "M", partial(shell.pop_up, "&Method"), lambda: not shell.chores, starts_group=True),
+        teach("Choose a &method…", "M", partial(shell.pop_up, "&Method"), starts_group=True),
         teach("Choose a sampl&e…", "D", partial(shell.pop_up, "&File/Sa&mples")),
         teach("&Next step or slide", "PgDown", deck.forward, starts_group=True),
         teach("Pre&vious step or slide", "PgUp", deck.back),

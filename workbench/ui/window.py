@@ -39,7 +39,6 @@ FRAME = QSize(16, 40)  # about what the system puts round a window
 TICK_MILLISECONDS = 16
 MOST_RUNS_LISTED = 25
 BUSY_SECONDS, LATE_SECONDS = 0.004, 0.022
-_DONE = object()
 LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
 
 
@@ -85,7 +84,7 @@ class Window(Guarded, QMainWindow):
         self.menus.fill_on_show("&Edit/Ear&lier runs", self._earlier_runs)
         self.menus.fill_on_show("&Teach/&Display", self.presenter.displays)
         workspace.on_change(self._retitle)
-        self.chores: Iterator[object] | None = self._after_launch()
+        self._chores = self._after_launch()
         self._ticked_at = time.perf_counter()
         self._clock = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
@@ -111,8 +110,8 @@ class Window(Guarded, QMainWindow):
         if not QGuiApplication.mouseButtons():
             self.desk.checkpoint()
             self.backups.tick()
-        if self.chores and (self.front().shown or self.workspace.trouble) and next(self.chores, _DONE) is _DONE:
-            self.chores = None
+        if self.front().shown or self.workspace.trouble:
+            next(self._chores, None)
         if self.presenter.projector:
             self.presenter.projector.tick(seconds)
         if not self.presenter.covers_window:
@@ -129,6 +128,9 @@ class Window(Guarded, QMainWindow):
         self.menus.add(method_actions(self.workspace))
         for group in GROUPS:
             yield group()
+
+    def finish_launch(self) -> None:
+        list(self._chores)
 
     def _earlier_runs(self) -> list[tuple[str, Callable[[], None]]]:
         works = {state.snapshot.key[0]: state.snapshot.work for state in reversed(self.desk.history.past)}
@@ -178,6 +180,7 @@ class Window(Guarded, QMainWindow):
 
     def pop_up(self, menu: str) -> None:
         """Over whatever is being looked at, since a projector has no menu bar."""
+        self.finish_launch()
         self.menus.pop_up(menu, self.dialog_parent())
 
     def show_help(self, topic: HelpTopic) -> None:
