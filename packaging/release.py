@@ -17,9 +17,10 @@ def run(*command):
 
 
 run(sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", "packaging/workbench.spec")
-run(sys.executable, "packaging/smoke_test.py", dist / "workbench")
+bundle = dist / ("Stepwise Workbench.app" if sys.platform == "darwin" else "workbench")
+run(sys.executable, "packaging/smoke_test.py", bundle)
 if sys.platform == "darwin":  # a plain zip would lose the .app's links and signature
-    run("ditto", "-c", "-k", "--keepParent", dist / "Stepwise Workbench.app", archive := dist / f"{name}.zip")
+    run("ditto", "-c", "-k", "--keepParent", bundle, archive := dist / f"{name}.zip")
 else:
     archive = shutil.make_archive(dist / name, "zip" if sys.platform == "win32" else "gztar", dist, "workbench")
 print("Made", archive)

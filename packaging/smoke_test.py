@@ -108,7 +108,7 @@ def main(bundle):
     size = sum(files_in(bundle).values()) / 2**20
     assert size <= MOST_MEBIBYTES, f"the bundle takes {size:.0f} MiB"
     with tempfile.TemporaryDirectory() as folder, awkward_copy(bundle, home := Path(folder).resolve()) as copy:
-        program = copy / ("workbench.exe" if sys.platform == "win32" else "workbench")
+        program = copy / {"win32": "workbench.exe", "darwin": "Contents/MacOS/workbench"}.get(sys.platform, "workbench")
         kept = {name: value for name, value in os.environ.items() if name.upper() in ("SYSTEMROOT", "TEMP", "TMP")}
         environment = kept | {"HOME": str(home), "USERPROFILE": str(home), "PATH": os.defpath, "LANG": "C.UTF-8"}
         surroundings = {"cwd": home, "env": environment | {"QT_QPA_PLATFORM": "offscreen"}}

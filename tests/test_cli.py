@@ -241,3 +241,22 @@ def test_a_program_without_a_console_shows_its_refusal_in_a_box(qapp):
     QTimer.singleShot(0, read_and_close)
     assert main(["one.csv", "two.csv"], has_console=False) == 2
     assert "two.csv" in said[0]
+
+
+def test_a_tilde_is_expanded_for_what_is_written_as_for_what_is_read(workbench, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    workbench("run kmeans iris --output ~/rows.csv")
+    assert "overwrite the input" in workbench("run kmeans ~/rows.csv --scores", tmp_path / "rows.csv")
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("run knn european_road_km --target city --test loo", "holds only distances"),
+        ("run class-means iris --set k=3", "This method has none"),
+        ("run match mnist --sample 99 --scale range --set shift=1", "with no scaling"),
+    ],
+)
+def test_what_cannot_be_run_is_refused_with_its_cause(workbench, command, cause):
+    assert cause in workbench(command)

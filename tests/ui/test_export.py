@@ -137,5 +137,5 @@ def test_the_scores_of_two_runs_are_exported_side_by_side(app, tmp_path):
 @pytest.mark.parametrize("steps", [1, 2, 37, MOST_FRAMES, MOST_FRAMES + 1, 10**6])
 def test_a_film_has_every_step_or_both_ends(steps):
     frames = frames_of(steps)
-    assert len(frames) <= MOST_FRAMES
+    assert len(set(frames)) == min(steps, MOST_FRAMES)
     assert frames == list(range(steps)) if steps <= MOST_FRAMES else (frames[:3], frames[-1]) == ([0, 1, 2], steps - 1)

@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
 from tests.helpers import blobs, recipe, run, sample, table
+from workbench.core.errors import Refusal
 from workbench.core.metrics import Confusion
 from workbench.core.progress import Progress
 from workbench.data.testing import Testing
@@ -89,3 +90,17 @@ def test_a_setting_that_texts_make_idle_is_neither_swept_nor_passed_over_in_sile
     assert "gamma" not in numeric_ranges(recipe("kernel-perceptron", sample("novels")))
     notes = summarise(run("kernel", sample("novels"), {"gamma": 2}))["notes"]
     assert "gamma has an effect only with kernel=rbf." in notes
+
+
+def test_a_target_that_is_blank_throughout_is_named():
+    data = table(np.arange(12).reshape(6, 2), list("aabbab"))
+    blank = replace(data, columns=(*data.columns[:2], replace(data.columns[2], values=np.full(6, -1, np.int32))))
+    with pytest.raises(Refusal, match="“y” is blank in every row"):
+        run("knn", blank, target="y")
+
+
+def test_knn_names_a_row_that_has_no_cosine():
+    x, y = blobs(20)
+    x[0] = 0
+    result = run("knn", table(x, y), {"distance": "cosine"}, scale="none", testing=Testing("none"))
+    assert "undefined for row 1," in result.steps[-1].notes()[0]

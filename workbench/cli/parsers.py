@@ -3,6 +3,7 @@
 import argparse
 import codecs
 import csv
+from os.path import expanduser
 from pathlib import Path
 from typing import NoReturn, get_args
 
@@ -36,7 +37,11 @@ def window_parser() -> Parser:
         epilog="Without a display: workbench describe DATA, or workbench run METHOD DATA. Each has its own --help.",
     )
     parser.add_argument(
-        "data", nargs="?", metavar="DATA", help=f"{DATA_HELP}; a .workbench file; or a lesson: {', '.join(LESSONS)}"
+        "data",
+        nargs="?",
+        type=expanduser,
+        metavar="DATA",
+        help=f"{DATA_HELP}; a .workbench file; or a lesson: {', '.join(LESSONS)}",
     )
     parser.add_argument("--version", action="version", version=__version__)
     _add_data_options(parser)
@@ -45,7 +50,7 @@ def window_parser() -> Parser:
 
 def describe_parser() -> Parser:
     parser = Parser(prog="workbench describe", description="Print, as JSON, how the data was read.")
-    parser.add_argument("data", metavar="DATA", help=DATA_HELP)
+    parser.add_argument("data", type=expanduser, metavar="DATA", help=DATA_HELP)
     _add_data_options(parser)
     return parser
 
@@ -57,8 +62,13 @@ def run_parser() -> Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("method", metavar="METHOD", help=f"{', '.join(METHODS)}; or a .workbench file or a lesson, with no DATA")
-    add("data", metavar="DATA", nargs="?", help=f"{DATA_HELP}; a demonstration needs none")
+    add(
+        "method",
+        type=expanduser,
+        metavar="METHOD",
+        help=f"{', '.join(METHODS)}; or a .workbench file or a lesson, with no DATA",
+    )
+    add("data", type=expanduser, metavar="DATA", nargs="?", help=f"{DATA_HELP}; a demonstration needs none")
     add("--features", type=listed, metavar="A,B", help="the columns to use")
     add("--target", metavar="COLUMN", help="what is predicted, or what clusters are compared with")
     add(
@@ -78,15 +88,15 @@ def run_parser() -> Parser:
     add("--discretize", metavar="HOW:N", help="cut numeric features into N bins: width:5 or frequency:5")
     add("--pieces", metavar="KIND", help="of texts: words, shared-words, ngrams:2 or spectrum:5")
     add("--thin", type=thinning, metavar="CLASS:SHARE", help="train on only a share of one class, such as Gentoo:0.1")
-    add("--test", metavar="SCHEME", help="none, holdout:0.25, folds:10, loo, or a file of test rows")
+    add("--test", type=expanduser, metavar="SCHEME", help="none, holdout:0.25, folds:10, loo, or a file of test rows")
     add("--sample", type=positive_number, metavar="N", help="use only N rows, drawn at random")
     add("--sweep", type=sweep, metavar="NAME=LOW:HIGH", help="also try a range of one parameter, and suggest a value")
     add("--seed", type=int, default=0, metavar="N")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a method's parameter; repeatable")
-    add("--output", type=Path, metavar="OUT.csv", help="write the rows with their cluster or prediction")
-    add("--dot", type=Path, metavar="OUT.dot", help="write the tree for Graphviz")
-    add("--scores", type=Path, metavar="OUT.csv", help="write the scores")
-    add("--save", type=Path, metavar="OUT.workbench", help="write the workspace")
+    add("--output", type=path, metavar="OUT.csv", help="write the rows with their cluster or prediction")
+    add("--dot", type=path, metavar="OUT.dot", help="write the tree for Graphviz")
+    add("--scores", type=path, metavar="OUT.csv", help="write the scores")
+    add("--save", type=path, metavar="OUT.workbench", help="write the workspace")
     add("--figure", type=picture, metavar="OUT.png", help="write a picture: .png, .svg, .pdf, or .gif for all steps")
     add("--view", metavar="NAME", help="the picture’s view, as its tab names it (default: the first)")
     add("--step", type=step, metavar="N", help="the picture’s step, from 1 (default: the last); all for a PDF of each")
@@ -144,10 +154,15 @@ def positive_number(text: str) -> int:
     return int(text)
 
 
+def path(text: str) -> Path:
+    """Not every shell expands a ~."""
+    return Path(expanduser(text))  # noqa: PTH111 (Path's can raise)
+
+
 def picture(text: str) -> Path:
     if Path(text).suffix.lower() not in (".png", ".svg", ".pdf", ".gif"):
         raise argparse.ArgumentTypeError("the name must end in .png, .svg, .pdf or .gif")
-    return Path(text)
+    return path(text)
 
 
 def step(text: str) -> int | str:

@@ -85,7 +85,7 @@ class Basis:
         )
 
     def reduced(self, y: Floats, progress: Progress) -> Floats:
-        """A few rows with the same least squares as all the training rows: the R of [terms, y], over √n."""
+        """A few rows with the same least squares as all: a root of the Gram matrix of [terms, y], over √n."""
         x = self.problem.train.x
 
         def rows_of(part: slice) -> Floats:

@@ -28,6 +28,8 @@ class Kind(StrEnum):
 
 
 def spell_date(days: float) -> str:
+    if not abs(days) < 1e10:  # a diverged model's; no calendar reaches so far
+        return f"{days:.3g} days"
     moment = np.datetime64(round(days * SECONDS_PER_DAY * 1000), "ms")
     return str(moment).removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
 

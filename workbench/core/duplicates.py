@@ -29,15 +29,14 @@ def equal_rows(rows: Array, progress: Progress) -> tuple[Ints, Mask]:
     return order, repeats
 
 
-def distinct_rows(rows: Array, wanted: int, progress: Progress, order: Ints | None = None) -> Ints:
-    """The first `wanted` rows, taken in `order`, that all differ; fewer if there are no more."""
-    order = np.arange(len(rows)) if order is None else order
+def distinct_rows(rows: Array, wanted: int, progress: Progress) -> Ints:
+    """The first `wanted` rows that all differ; fewer if there are no more."""
     looked_at = wanted
     while True:
-        grouped, repeats = equal_rows(rows[order[:looked_at]], progress)
+        grouped, repeats = equal_rows(rows[:looked_at], progress)
         firsts = np.sort(grouped[~repeats])
         if len(firsts) >= wanted or looked_at >= len(rows):
-            return order[firsts[:wanted]]
+            return firsts[:wanted]
         looked_at *= 16
 
 

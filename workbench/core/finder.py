@@ -20,6 +20,8 @@ Found = tuple[Ints, Floats]  # the rows and their distances, (queries, count)
 class Finder:
     """By a k-d tree in few dimensions, by the match index in many, and else by measuring everything."""
 
+    notes: tuple[str, ...] = ()  # on rows whose distance is undefined
+
     def __init__(self, rows: int, count: int, search: Callable[[Inputs, Progress], Iterator[Found]]) -> None:
         self.count, self._search = min(count, rows), search
 
@@ -30,7 +32,9 @@ class Finder:
             # Rows of zeros have a rule of their own, which the index lacks.
             if distance == "euclidean" or (x.shape[1] > MOST_TREE_DIMENSIONS and x.any(axis=1).all()):
                 return cls.among(x, count, progress, distance)
-        return cls._measuring(Distances.of(problem, distance), count, progress)
+        finder = cls._measuring(distances := Distances.of(problem, distance), count, progress)
+        finder.notes = distances.notes(problem)
+        return finder
 
     @classmethod
     def among(cls, x: Array, count: int, progress: Progress, distance: str = "euclidean") -> "Finder":

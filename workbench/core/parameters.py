@@ -100,7 +100,8 @@ class Parameters(BaseModel):
         """A copy with some values replaced. They may be typed text; a wrong one is refused by name."""
         settings = self.settings()
         for name in changes.keys() - settings.keys():
-            raise Refusal(f"There is no parameter {quoted(name)}. Use {listing(list(settings), 12, 'or')}.")
+            others = f"Use {listing(list(settings), 12, 'or')}." if settings else "This method has none."
+            raise Refusal(f"There is no parameter {quoted(name)}. {others}")
         typed = {name: value.strip().lower() for name, value in changes.items() if isinstance(value, str)}
         unset = {name: None for name, text in typed.items() if text == "none" and settings[name].unset}
         try:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import islice
 
 import numpy as np
@@ -27,6 +28,22 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNOREC
 _VALUE = re.compile(rf"""\s*({_QUOTED}|[^,\t%'"][^,\t%]*|)\s*(?:[,\t]|(%.*|$))""")
 _SPARSE = re.compile(rf"\s*(\d+)\s+({_QUOTED}|[^,]*?)\s*(?:,|$)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_DATE_PARTS = {
+    "yy": "%y",
+    "y": "%Y",
+    "MMMM": "%B",
+    "MMM": "%b",
+    "M": "%m",
+    "d": "%d",
+    "H": "%H",
+    "h": "%I",
+    "m": "%M",
+    "s": "%S",
+    "S": "%f",
+    "a": "%p",
+    "Z": "%z",
+    "X": "%z",
+}
 _KINDS = dict.fromkeys(("numeric", "real", "integer"), Kind.NUMERIC) | {"string": Kind.TEXT, "date": Kind.DATE}
 
 
@@ -62,7 +79,7 @@ def read_arff(name: str, text: Text, findings: Findings, progress: Progress) -> 
     # The format leaves nothing to guess: its labels are exact, and only "?" is a gap.
     own = findings.options
     order = next(
-        ("day-first" if a.date_format[:1] == "d" else "month-first" for a in attributes if a.date_format), None
+        filter(None, ({"d": "day-first", "M": "month-first"}.get(a.date_format[:1]) for a in attributes)), None
     )
     findings.options = ReadOptions(
         decimal="point",
@@ -71,7 +88,10 @@ def read_arff(name: str, text: Text, findings: Findings, progress: Progress) -> 
         letter_case="keep",
         kinds=own.kinds,
     )
-    grid: list[Cells] = [TextCells.of([chunk[:, at] for chunk in chunks], progress) for at in range(len(attributes))]
+    grid: list[Cells] = [
+        _with_iso_dates(TextCells.of([chunk[:, at] for chunk in chunks], progress), attribute.date_format)
+        for at, attribute in enumerate(attributes)
+    ]
     kinds = [attribute.kind for attribute in attributes]
     columns = typed_columns(grid, [a.name for a in attributes], np.array(numbers), findings, progress, kinds)
     for at, attribute in enumerate(attributes):
@@ -79,6 +99,23 @@ def read_arff(name: str, text: Text, findings: Findings, progress: Progress) -> 
             columns[at] = _in_declared_order(columns[at], attribute, numbers)
     findings.decide(decimal=None)
     return replace(finish_table(name, columns, findings), likely_target=columns[-1].name)
+
+
+def _with_iso_dates(cells: TextCells, java_format: str) -> TextCells:
+    """A cell that does not follow the format is left to the usual rules for dates."""
+
+    def directive(part: re.Match[str]) -> str:
+        return _DATE_PARTS.get(part[0]) or _DATE_PARTS.get(part[0][0]) or part[0].strip("'")
+
+    def iso(text: str) -> str:
+        cells.progress.check()
+        try:
+            return datetime.strptime(text, pattern).isoformat()
+        except (ValueError, re.error):
+            return text
+
+    pattern = re.sub(r"'[^']*'|([A-Za-z])\1*", directive, java_format)
+    return cells.renamed(list(map(iso, cells.texts))) if "%d" in pattern or "%m" in pattern else cells
 
 
 def _header(lines: Lines) -> list[_Attribute]:
@@ -95,14 +132,25 @@ def _header(lines: Lines) -> list[_Attribute]:
         if form.startswith("{"):
             while "}" not in form and (following := next(lines, None)):
                 form += following[1]
-            attributes.append(_Attribute(name, Kind.CATEGORICAL, _values(number, form[1 : form.rfind("}")])))
+            attributes.append(_Attribute(name, Kind.CATEGORICAL, _values(number, _listed(form))))
         elif kind := _KINDS.get(re.split(r"\W", word)[0].lower()):
-            attributes.append(_Attribute(name, kind, [], "".join(rest).strip("'\"") if kind is Kind.DATE else ""))
+            attributes.append(_Attribute(name, kind, [], _date_format(rest) if kind is Kind.DATE else ""))
         else:
             raise Refusal(
                 f"Attribute {quoted(name)} in line {number} is of type {quoted(word)}, which is not read here."
             )
     raise Refusal("It ends before its @data section. Is the file cut short?")
+
+
+def _listed(form: str) -> str:
+    """What stands between the braces. A comment after them may hold another."""
+    closed = re.match(rf"\{{((?>{_QUOTED}|.)*?)\}}\s*(?:%|$)", form)
+    return closed[1] if closed else form[1 : form.rfind("}")]
+
+
+def _date_format(rest: list[str]) -> str:
+    found = re.match(rf"{_QUOTED}|[^%]*", "".join(rest))
+    return _unquoted(found[0]) if found else ""
 
 
 def _unquoted(token: str) -> str:

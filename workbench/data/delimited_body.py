@@ -167,9 +167,11 @@ class Body:
             return False
         if values.dtype.kind == "i":
             return bool(values.min(initial=0) > -(10**15) and values.max(initial=0) < 10**15)
-        return values.dtype.kind == "f" and bool(
-            np.isnan(values).all() if self.whole_only else not np.isinf(values).any()
-        )
+        if values.dtype.kind != "f" or self.whole_only:
+            return values.dtype.kind == "f" and bool(np.isnan(values).all())
+        largest = np.fmax.reduce(np.abs(values), initial=0)
+        may_be_codes = 1e15 <= largest < 1e20 and not (values % 1 > 0).any()  # a gap has made floats of them
+        return bool(largest < np.inf and not may_be_codes)
 
     def _joined(self, chunks: Sequence[tuple[Array, Array]]) -> TextCells:
         cells = TextCells.of([texts for texts, _ in chunks], self.progress)

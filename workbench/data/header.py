@@ -68,7 +68,7 @@ def find_heading(rows: list[Row], header_row: int | None = None) -> Heading:
     for at in [at for at in used if at > header][:MOST_ROWS_UNDER_HEADER]:
         if _is_units_row(rows[at], amounts):
             notes.append(f"File row {at + 1} holds units, not data.")
-        elif _continues_header(rows[at], rows[header], amounts):
+        elif _continues_header(rows[at], rows[header], amounts) or _has_subheading(rows[at], rows[at + 1 :]):
             notes.append(f"File row {at + 1} belongs to the header, and is not data.")
         else:
             break
@@ -109,7 +109,13 @@ def _continues_header(row: Row, header: Row, amounts: list[int]) -> bool:
     names_the_index = bool(row[0]) and _filled(row) == 1 < _filled(header) and not header[0]
     # One word over and over, such as "absent", is a row of data.
     different_words = {row[at] for at in amounts if _is_word(row[at])}
-    return names_the_index or len(different_words) > 1 or any(map(_SUBHEADING.fullmatch, row))
+    return names_the_index or len(different_words) > 1
+
+
+def _has_subheading(row: Row, below: list[Row]) -> bool:
+    """As survey tools write them. A “Response” that recurs in its column, or stands beside a number, is an outcome."""
+    own = (at for at, cell in enumerate(row) if _SUBHEADING.fullmatch(cell))
+    return not any(map(_is_amount, row)) and any(all(other[at] != row[at] for other in below) for at in own)
 
 
 def _worded_header(rows: list[Row], full: list[int], amounts: list[int]) -> int | None:

@@ -11,11 +11,15 @@ from workbench.core.wording import Noun
 from workbench.data.roles import classes_of
 
 
+def as_strings(array: Array) -> Array:
+    return np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array.astype(str)
+
+
 def label_column(parts: list[Array]) -> Column:
     values = np.concatenate(parts)
     if values.dtype.kind not in "SU":
         return Column("label", Kind.NUMERIC, values.astype(np.float64))
-    levels, codes = np.unique(values.astype(str), return_inverse=True)
+    levels, codes = np.unique(as_strings(values), return_inverse=True)
     return Column("label", Kind.CATEGORICAL, codes.astype(np.int32), levels.tolist())
 
 

@@ -47,6 +47,8 @@ class ColumnReader:
         if kind is Kind.NUMERIC:
             column = self._number_column(name, self._numbers(name, cells, cells.as_numbers), heading, kind)
             return replace(column, unit=listing(sorted(set(cells.as_numbers.units) - {""})))
+        if kind is Kind.DATE and cells.numbers and not cells.dates:
+            return self._days_column(name, self._numbers(name, cells, cells.numbers))
         if kind is Kind.DATE:
             return self._dates(name, cells, cells.as_dates, must=True)
         return read_labels(name, cells, kind, self._findings) if kind else self._guess(name, cells, heading)
@@ -112,8 +114,7 @@ class ColumnReader:
         return 0 if separator == "," or "." in ambiguous else None
 
     def _number_column(self, name: str, values: Floats, heading: str | None, kind: Kind | None) -> Column:
-        if marks := self._options.missing_marks:
-            values = np.where(np.isin(values, [self._mark_value(mark) for mark in marks]), np.nan, values)
+        values = self._without_marks(values)
         if kind is None and _DATE_NAME.search(name) and _could_be_dates(values):
             as_numbers = Alternative(
                 f"Read {quoted(name, 14)} as numbers", "kinds", {**self._options.kinds, name: "numeric"}
@@ -122,15 +123,17 @@ class ColumnReader:
             return self._days_column(name, values)
         return Column(name, Kind.NUMERIC, values, identifier=kind is None and _number_the_rows(values, heading))
 
-    def _mark_value(self, mark: str) -> float:
-        number = parse_number(mark)
-        return number.with_comma if np.isnan(number.with_point) else number.with_point
+    def _without_marks(self, values: Floats) -> Floats:
+        marks = [parse_number(mark).value for mark in self._options.missing_marks or ()]
+        return np.where(np.isin(values, marks), np.nan, values) if marks else values
 
     def _days_column(self, name: str, values: Floats) -> Column:
-        """Numbers as dates: years, 20240131, or a spreadsheet's count of days."""
+        """Numbers as dates: years, 202401, 20240131, or a spreadsheet's count of days."""
+        values = self._without_marks(values)
         known = values[~np.isnan(values)]
         are_years = ((known >= 1000) & (known < 3000) & (known % 1 == 0)).all()
-        if not are_years and ((known > -6e5) & (known < 2e6)).all():
+        are_months = ((known >= 1e5) & (known < 3e5) & np.isin(known % 100, range(1, 13))).all()
+        if not (are_years or are_months) and ((known > -6e5) & (known < 2e6)).all():
             return Column(name, Kind.DATE, values + SPREADSHEET_EPOCH)
         cells = as_text(values, self._progress)
         cells = TextCells(

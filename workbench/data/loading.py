@@ -37,8 +37,8 @@ Source = Sample | Path | Pasted | Generated | Painting | Kept
 
 def find_source(name: str) -> Source:
     """A file of that name comes before a sample or a generator; a folder only if it is written as a path."""
-    path, key = Path(os.path.expanduser(name)), name.lower().replace("-", "_")  # noqa: PTH111 (Path's can raise)
-    if os.path.isfile(path):  # noqa: PTH113
+    path, key = Path(name), name.lower().replace("-", "_")
+    if os.path.isfile(path):  # noqa: PTH113 (Path's can raise)
         return path.absolute()
     if key in SAMPLES or key in GENERATORS:
         return SAMPLES.get(key) or Generated(GENERATORS[key])

@@ -42,6 +42,11 @@ class Number(NamedTuple):
     with_comma: float
     unit: str = ""
 
+    @property
+    def value(self) -> float:
+        """Where nothing else settles the mark."""
+        return self.with_comma if math.isnan(self.with_point) else self.with_point
+
 
 NOT_A_NUMBER = Number(math.nan, math.nan)
 

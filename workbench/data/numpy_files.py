@@ -17,7 +17,7 @@ from workbench.core.progress import Progress
 from workbench.core.wording import listing, quoted
 from workbench.data.cells import Cells, TextCells
 from workbench.data.findings import Findings, chosen_part
-from workbench.data.images import image_set, label_column
+from workbench.data.images import as_strings, image_set, label_column
 from workbench.data.limits import check_bytes, check_shape
 from workbench.data.packed import read_exactly
 from workbench.data.table import finish_table, typed_columns
@@ -78,7 +78,7 @@ def read_npz(path: Path, findings: Findings, progress: Progress) -> Dataset:
 
 
 def _plain_labels(y: Array) -> Array:
-    y = y.reshape(len(y), -1)
+    y = y.reshape(len(y), math.prod(y.shape[1:]))
     if y.shape[1] > 1 and not (y.dtype.kind in "biuf" and (y.sum(axis=1) == 1).all()):
         raise Refusal("Its labels are neither one value a row nor one-hot rows.")
     return y[:, 0] if y.shape[1] == 1 else y.argmax(axis=1)
@@ -119,5 +119,4 @@ def _cells(array: Array, progress: Progress) -> Cells:
         return TextCells.of([np.where(np.isnat(array), "", spelt).astype(object)], progress)
     if array.dtype.kind in "bf" or (array.dtype.kind in "iu" and np.abs(array.astype(float)).max() < 1e15):
         return np.where(np.isinf(array), np.nan, array.astype(np.float64))
-    texts = np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array.astype(str)
-    return TextCells.of([texts.astype(object)], progress)
+    return TextCells.of([as_strings(array).astype(object)], progress)

@@ -37,7 +37,7 @@ class Preparer:
     def __init__(self, data: Dataset, choices: Preparation, method: Method, seed: int, progress: Progress) -> None:
         task, takes = method.task, method.takes
         self._data, self._choices, self._takes, self._progress = data, choices, takes, progress
-        self._seed, self._keeps_gaps = seed, method.keeps_gaps
+        self._task, self._seed, self._keeps_gaps = task, seed, method.keeps_gaps
         self._is_text = method.reads_text and choices.is_of_text(data)
         self._testing = choices.testing if task is not Task.CLUSTER else Testing("none")
         self._one_hot = takes is Takes.DISTANCES or (choices.one_hot and takes is Takes.COLUMNS)
@@ -175,6 +175,8 @@ class Preparer:
         offered = np.count_nonzero(usable)
         if task is not Task.CLUSTER:
             usable &= self._y >= 0
+            if not usable.any() and self._columns:
+                raise Refusal(f"{quoted(self._choices.target or '')} is blank in every row. Choose another target.")
         gappy = np.zeros(data.rows, bool)
         for column in self._columns:
             if column.missing:
@@ -197,7 +199,7 @@ class Preparer:
             return rows
         note = f"Dropped {ROWS.count(len(rows))} with no {'amount' if self._amounts else 'class'}."
         rows = rows[~self._gappy[rows]] if choices.missing == "drop" else rows
-        rows = rows[: 0 if self._data.is_distances else choices.sample]
+        rows = rows[: choices.sample]
         self._notes.append(note + f" The model still predicts {len(rows):,} of them, in the table." * bool(len(rows)))
         return rows
 
@@ -262,7 +264,7 @@ class Preparer:
         """With only some of its columns chosen, a table of distances is a table like any other."""
         if not self._data.is_distances or self._columns != list(self._data.columns[1:]):
             return None
-        if self._takes is not Takes.DISTANCES:
+        if self._takes is not Takes.DISTANCES or self._task is not Task.CLUSTER:
             raise Unfit(f"This method needs features, and {self._data.name} holds only distances.")
         return frozen(np.array([self._columns[row].values[rows] for row in rows]))
 

@@ -38,6 +38,8 @@ def find_separator(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
     lines = [line for line in lines if not line.startswith("# ")] or lines
     if declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', lines[0]):
+        if not declared[1].isascii():
+            raise Refusal(f"Its cells are parted by “{declared[1]}”. Save it with commas, semicolons or tabs.")
         return declared[1]
     regularity = {separator: _regularity(lines, separator) for separator in SEPARATORS}
     best = max(regularity.values())

@@ -74,11 +74,12 @@ def typed_columns(
     """A kind that the user chose comes before one that the file declares, and that before a guess."""
     names, notes = column_names(headings or [""] * len(columns))
     findings.notes += notes
-    chosen = {name.casefold(): Kind(kind) for name, kind in findings.options.kinds.items()}
+    chosen = {name: Kind(kind) for name, kind in findings.options.kinds.items()}
+    loosely = {name.casefold(): chosen[name] for name in chosen.keys() - set(names)}
     reader, typed = ColumnReader(columns, row_numbers, findings, progress), []
     for at, (name, cells) in enumerate(zip(names, columns, strict=True)):
         progress.report("Looking at the columns", at / len(columns))
-        kind = chosen.get(name.casefold(), declared[at] if declared else None)
+        kind = chosen.get(name) or loosely.get(name.casefold(), declared[at] if declared else None)
         typed.append(reader.read(name, cells, headings[at] if headings else None, kind))
     return typed
 

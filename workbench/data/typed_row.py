@@ -59,8 +59,7 @@ def _parsed(column: Column, text: str) -> float:
     try:
         if column.kind is Kind.DATE:
             return float(np.datetime64(text, "s").astype(np.int64)) / SECONDS_PER_DAY
-        read = parse_number(text)  # as the window spells numbers, so 20,550 is thousands and 2,5 is not
-        if np.isfinite(value := read.with_comma if np.isnan(read.with_point) else read.with_point):
+        if np.isfinite(value := parse_number(text).value):  # as the window spells it: 20,550 is thousands, 2,5 is not
             return value
     except ValueError:
         pass

@@ -27,10 +27,12 @@ def command_of(work: Work, saved_as: Path | None) -> str:
     lacks_test_file = recipe.data.without_test_file and (
         not recipe.data.test_path or recipe.method.task is Task.CLUSTER
     )
+    lacks_target = not recipe.preparation.target and Recipe.default(recipe.data, recipe.method).preparation.target
+    is_beyond_options = recipe.edits or recipe.data.unmoved or lacks_test_file or lacks_target
     words: list[str]
     if recipe.method.takes is Takes.NOTHING:
         words = [recipe.method.id, *_spelt(_parameters(recipe))]
-    elif isinstance(source, Sample | Generated | Path) and not (recipe.edits or recipe.data.unmoved or lacks_test_file):
+    elif isinstance(source, Sample | Generated | Path) and not is_beyond_options:
         name = (
             source.id
             if isinstance(source, Sample)

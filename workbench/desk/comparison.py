@@ -18,7 +18,7 @@ _NOT_SHARED = "probe", "folded", "quiz"  # they speak of one run's nodes and ste
 
 class Comparison:
     def __init__(self, live: Workspace) -> None:
-        self.live, self.pinned = live, Workspace()
+        self.live, self.pinned = live, Workspace(is_pinned=True)
         self.is_linked = True
         self._followed: Recipe | None = None
         self._step_owed: int | None = None  # it may lie beyond the live run's end, in a pinned run still to come
@@ -32,6 +32,11 @@ class Comparison:
     @property
     def runs(self) -> list[Run]:
         return [side.run for side in (self.live, self.pinned) if side.run]
+
+    @property
+    def busy(self) -> Workspace:
+        """The side whose work is shown and can be cancelled."""
+        return self.pinned if self.pinned.progress and not self.live.progress else self.live
 
     def snapshot(self) -> Snapshot | None:
         self._follow()

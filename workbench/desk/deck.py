@@ -90,8 +90,9 @@ class Deck:
         after = self.at + bool(self.slides)
         self.show((*self.slides[:after], slide, *self.slides[after:]), after)
 
-    def change(self, slide: Slide) -> None:
-        self.show((*self.slides[: self.at], slide, *self.slides[self.at + 1 :]), self.at)
+    def change(self, old: Slide, new: Slide) -> None:
+        """The projector may have gone on to another slide meanwhile."""
+        self.show(tuple(new if slide is old else slide for slide in self.slides), self.at)
 
     def move(self, by: int) -> None:
         slides = list(self.slides)

@@ -201,13 +201,13 @@ class Desk:
         if not (writing := self.writing()):
             return
 
-        def done(_: None) -> None:
+        def done() -> None:
             document.origin, document.saved = path, writing[0].state
             self.workspace.announce()
             self.workspace.say(f"Saved {path.name}")
             then()
 
-        self.workspace.crew.start("save", partial(writing[1], path), done, partial(self.workspace.refuse, "data"))
+        self.workspace.write("save", partial(writing[1], path), done)
 
     def _note_outcomes(self) -> None:
         on_slide = self.deck.current.snapshot.key if self.deck.current else ()

@@ -25,7 +25,7 @@ from workbench.workspace.workspace import Workspace
 def start_export(workspace: Workspace, write: Callable[[Progress], None], remark: str) -> None:
     if workspace.crew.progress("export"):
         raise Refusal("Another export is still being written. Wait for it, or cancel it.")
-    workspace.crew.start("export", write, lambda _: workspace.say(remark), partial(workspace.refuse, "data"))
+    workspace.write("export", write, partial(workspace.say, remark))
 
 
 def rows(workspace: Workspace, only_selected: bool, path: Path) -> None:

@@ -112,8 +112,8 @@ def _edit(shell: Shell) -> list[Action]:
     def escape() -> None:
         if shell.presenter.projector:
             shell.presenter.stop()
-        elif workspace.progress:
-            workspace.cancel()
+        elif desk.comparison.busy.progress:
+            desk.comparison.busy.cancel()
         else:
             workspace.look(quiz=None)
             workspace.select(None)

@@ -238,7 +238,7 @@ class WholeNumber(Guarded, QSpinBox):
         self.valueChanged.connect(changed)
 
     def show_value(self, value: int) -> None:
-        if value != self.value():
+        if (value := min(value, self.maximum())) != self.value():  # Qt takes no more than 32 bits
             with QSignalBlocker(self):
                 self.setValue(value)
 

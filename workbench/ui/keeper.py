@@ -1,5 +1,6 @@
 """Keeping the user's work: saving it, and asking before it is lost."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -7,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from workbench.desk.desk import SUFFIX, Desk
+from workbench.desk.desk import SUFFIX, Desk, is_workspace
 from workbench.desk.lessons import Lesson
 from workbench.ui.files import Files
+from workbench.workspace.trouble import Trouble
 
 
 class Keeper:
@@ -30,7 +32,22 @@ class Keeper:
         )
 
     def _save(self, path: Path, then: Callable[[], None]) -> None:
-        self._desk.save(path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX), then)
+        """A name such as “week 1.2” gets its suffix only here, so the dialog has not asked about replacing it."""
+        whole = path if is_workspace(path) else path.with_name(path.name + SUFFIX)
+
+        def write() -> None:
+            self._desk.save(whole, then)
+
+        def replace() -> None:
+            self._workspace.complain(None)
+            write()
+
+        if whole != path and os.path.lexists(whole):
+            self._workspace.complain(
+                Trouble("data", f"Not saved: {whole.name} exists already.", (("Replace it", replace),))
+            )
+        else:
+            write()
 
     def open(self, origin: Path | Lesson) -> None:
         self.ask_first("opening another workspace", partial(self._desk.open, origin))

@@ -33,6 +33,7 @@ from workbench.ui.teaching.slide_bar import SlideBar
 from workbench.ui.teaching.slide_editor import add_slide, edit_slide
 from workbench.ui.theme import DARK, LIGHT, THEMES, apply_theme, theme, theme_for
 from workbench.ui.views import GROUPS
+from workbench.workspace.trouble import Trouble
 
 NAME = "Stepwise Workbench"
 FRAME = QSize(16, 40)  # about what the system puts round a window
@@ -222,8 +223,18 @@ class Window(Guarded, QMainWindow):
         self._may_close = True
         QTimer.singleShot(0, self, self.close)
 
+    def _close_without_export(self) -> None:
+        self.exporter.stop()
+        self.workspace.complain(None)
+        QTimer.singleShot(0, self, self.close)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.presenter.stop()
+        if not self._may_close and self.exporter.is_filming:
+            give_up = "Stop it and close", self._close_without_export
+            self.workspace.complain(Trouble("data", "Closing now would lose the export under way.", (give_up,)))
+            event.ignore()
+            return
         if not self._may_close and self.desk.has_unsaved_work:
             self.keeper.ask_first("closing", self.close_anyway)
             event.ignore()

@@ -46,7 +46,7 @@ def summarise(run: Run, step: Step | None = None) -> dict[str, Any]:
     return {
         "method": run.recipe.method.id,
         "rows": run.problem.rows,
-        "features": run.recipe.preparation.features if run.recipe.data.images is None else "pixels",
+        "features": "pixels" if run.problem.is_of_whole_images else run.recipe.preparation.features,
         "target": run.problem.target,
         "steps": len(run.steps),
         "seconds": run.seconds,

@@ -45,7 +45,8 @@ OFFERED_SAMPLE = 10_000
 class Workspace:
     methods, families = METHODS, FAMILIES
 
-    def __init__(self) -> None:
+    def __init__(self, is_pinned: bool = False) -> None:
+        self.is_pinned = is_pinned  # its data then follows the live run's, and cannot be changed here
         self.source: Source | None = None
         self.options = ReadOptions()
         self.paintings = {PLAIN_CANVAS: Painting()}  # by title; choosing other data loses none of them
@@ -58,6 +59,7 @@ class Workspace:
         self._runner = Runner(self.crew, self.announce, self._refuse_run)
         self.player = self._runner.player
         self._parameters: dict[Method, Parameters] = {}  # as they were when each method was last left
+        self._unwritten: Trouble | None = None
         self._changed_in: Pane = "model"
         self._outcome: tuple[object, Outcome | None] | None = None
         self._listeners: list[Callable[[], None]] = []
@@ -129,6 +131,17 @@ class Workspace:
 
     def say(self, remark: str) -> None:
         self.remark = remark
+
+    def write(self, lane: Lane, work: Callable[[Progress], None], done: Callable[[], None]) -> None:
+        """The complaint about an earlier attempt goes."""
+
+        def refused(refusal: Refusal) -> None:
+            self.refuse("data", refusal)
+            self._unwritten = self.trouble
+
+        if self.trouble and self.trouble is self._unwritten:
+            self.complain(None)
+        self.crew.start(lane, work, lambda _: done(), refused)
 
     def complain(self, trouble: Trouble | None) -> None:
         self.trouble, self.remark = trouble, ""
@@ -227,10 +240,10 @@ class Workspace:
         edits = self.recipe.edits if parameters.computed() == self.recipe.parameters.computed() else ()
         self._change(replace(self.recipe, parameters=parameters, edits=edits), "model")
 
-    def set_reading(self, name: str, value: object, **more: object) -> None:
-        """For a parameter set on the picture, which may belong to another method than the controls show."""
+    def set_from_picture(self, changes: Mapping[str, object]) -> None:
+        """For parameters set on the picture, which may belong to another method than the controls show."""
         if self.run and self.uses(self.run.recipe.method):
-            self.set_parameters({name: value, **more})
+            self.set_parameters(changes)
 
     def edit_centre(self, run: Run, edit: CentreEdit) -> None:
         """Edits made at later steps are dropped, since those steps no longer happen."""
@@ -269,6 +282,8 @@ class Workspace:
         self._adopt(work.recipe, "model", None)
 
     def clear(self) -> None:
+        self.crew.cancel("sweep")
+        self.crew.cancel("outcome")
         self.source = self.sweep = self.trouble = self._outcome = None
         self._runner.clear()
 

@@ -17,12 +17,12 @@ from workbench.core.offers.neighbours import Evidence, Reading
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.problem import Feature, Inputs, Problem
 from workbench.core.progress import Progress
-from workbench.core.wording import Noun, capital, listing, number, quoted, tex, tex_tuple
+from workbench.core.wording import MISTAKES, Noun, capital, listing, number, quoted, tex, tex_tuple
 from workbench.methods.kernels.learning import Machine, Space, passes
 from workbench.methods.kernels.settings import Kernelled
 from workbench.methods.scoring import final_score
 
-PASSES, MISTAKES = Noun("pass", "passes"), Noun("mistake", "mistakes")
+PASSES = Noun("pass", "passes")
 MOST_EVIDENCE = 30
 _PASSES = Setting(
     "Most passes", "Through the training rows. The best weights are kept.", limits=(1, 10_000), sweep=(1, 50)

@@ -19,7 +19,7 @@ from workbench.core.progress import Progress
 from workbench.core.wording import STEPS, digits_apart, number, tex, tex_tuple
 from workbench.methods.linear.lines import DEGREE, LineStep
 
-DIVERGED = 1e4  # times the first loss
+DIVERGED = 1e4  # times the first loss, or the mean square of the target if that is larger
 MOST_STORED = 30_000_000  # weights along the path
 
 

@@ -45,9 +45,8 @@ class Knn(Parameters):
 def knn(problem: Problem, parameters: Knn, random: np.random.Generator, progress: Progress) -> Iterator[Step]:
     check_enough_rows(problem, parameters.k)
     train, test, done = problem.train, problem.test, 0
-    setup = Setup(
-        problem, parameters, Finder.of(problem, parameters.distance, parameters.k, progress), np.empty_like(test.y)
-    )
+    finder = Finder.of(problem, parameters.distance, parameters.k, progress)
+    setup = Setup(problem, parameters, finder, np.empty_like(test.y))
     yield Stored(setup, 0)
     for rows, apart in setup.finder.each(problem.inputs[1], progress):
         progress.report("Finding neighbours", done / len(test))
@@ -107,6 +106,9 @@ class KnnStep(Neighbourly, Reading):
 
     def train_predictions(self) -> Array | None:
         return None if len(self.setup.problem.test) else self.setup.own_answers
+
+    def notes(self) -> tuple[str, ...]:
+        return self.setup.finder.notes
 
     def _around(self, point: Floats, query: Inputs) -> Neighbourhood:
         problem, distance = self.setup.problem, self.setup.parameters.distance

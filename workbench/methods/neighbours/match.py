@@ -45,7 +45,7 @@ class Match(Parameters):
 
 def whole_images(problem: Problem, who: str) -> tuple[int, ...]:
     """Their height and width."""
-    if problem.data.images is None or not problem.is_of_whole_images or problem.units[0].any():
+    if problem.data.images is None or not problem.is_of_whole_images or (problem.units.T != (0, 1)).any():
         raise Refusal(f"{who} needs whole images. Use all the pixels, with no scaling.")
     return problem.data.images.shape[1:]
 

@@ -61,7 +61,7 @@ def _cross_validated_alpha(
     links: WeakestLinks, training: Training, random: np.random.Generator, progress: Progress
 ) -> float:
     """One α stands for each of the pruned trees. That with the fewest errors wins, and of equal ones the largest."""
-    if not len(links.alphas):
+    if not links.alphas.any():
         return 0.0
     bounds = np.unique(np.append(links.alphas, (0, 2 * links.alphas[-1])))
     alphas, order = np.sqrt(bounds[:-1]) * np.sqrt(bounds[1:]), in_dealing_order(training.y, random)
@@ -74,7 +74,7 @@ def _cross_validated_alpha(
         errors += WeakestLinks.of(tree, errors_on(tree, training.x[held], training.y[held])[0], progress).errors_at(
             alphas
         )
-    return float(alphas[errors <= errors.min() + 1e-12 * np.abs(errors).max()][-1]) if len(alphas) else 0.0
+    return float(alphas[errors <= errors.min() + 1e-12 * np.abs(errors).max()][-1])
 
 
 CART = Method(

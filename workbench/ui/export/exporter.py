@@ -58,6 +58,10 @@ class Exporter:
             self.stop()
         self._filming = Filming(self._desk, self._seen(), path, is_whole_run)
 
+    @property
+    def is_filming(self) -> bool:
+        return self._filming is not None
+
     def tick(self) -> None:
         try:
             if self._filming and not self._filming.tick():

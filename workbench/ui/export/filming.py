@@ -18,6 +18,7 @@ from workbench.desk.exports import start_export
 from workbench.ui.export.reels import REELS, SLIDE, Clipboard, Frame, Gif, Pdf, Reel
 from workbench.ui.panes.screen import LONGER_THAN_ANY_MOTION
 from workbench.ui.panes.stage import Stage, Venue
+from workbench.workspace.moment import Moment
 
 MOST_FRAMES = 500
 MOST_WAITING = 8  # frames that the worker has not taken yet
@@ -25,10 +26,11 @@ MOST_WAITING = 8  # frames that the worker has not taken yet
 
 def frames_of(steps: int) -> list[int]:
     """Of a run with too many, the first and last tenths of the frames are single steps, and the rest are spread."""
-    ends = np.arange(min(steps, MOST_FRAMES // 10))
-    spread = np.linspace(0, steps - 1, min(steps, MOST_FRAMES if steps <= MOST_FRAMES else MOST_FRAMES - 2 * len(ends)))
-    chosen: list[int] = np.unique(np.concatenate([ends, spread.round().astype(int), steps - 1 - ends])).tolist()
-    return chosen
+    if steps <= MOST_FRAMES:
+        return list(range(steps))
+    ends = MOST_FRAMES // 10
+    spread = np.linspace(ends, steps - ends - 1, MOST_FRAMES - 2 * ends).round().astype(int).tolist()
+    return [*range(ends), *spread, *range(steps - ends, steps)]
 
 
 def _arriving(frames: "Queue[Frame]", count: int, progress: Progress) -> Iterator[bytes]:
@@ -56,6 +58,10 @@ class Filming:
         kind = REELS.get(path.suffix.lower()) if path else Clipboard
         if not kind:
             raise Refusal("A picture’s name must end in .png, .svg, .pdf or .gif.")
+        if desk.workspace.out_of_date and not desk.workspace.progress and isinstance(desk.workspace.sight(), Moment):
+            raise Refusal(
+                "The picture is of earlier settings. Undo the change, or let the run finish, and export it then."
+            )
         is_whole_run = kind is Gif or (is_whole_run and kind is Pdf)
         count = desk.workspace.player.count
         self._steps: list[int | None] = [*frames_of(count)] if is_whole_run and count else [None]

@@ -38,7 +38,7 @@ class Brush:
 
     @property
     def is_wet(self) -> bool:
-        return self.painting is not None and self._workspace.easel.tool != "move"
+        return self.painting is not None and not self._workspace.is_pinned and self._workspace.easel.tool != "move"
 
     def _on_screen(self, points: Floats) -> Floats:
         assert self._plot.dots

@@ -10,13 +10,13 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.offers.clusters import CentreEdit
 from workbench.core.wording import percent
 from workbench.ui.items.centre_marks import Placed, Pose, draw_behind, draw_in_front
+from workbench.ui.items.mover import NUDGE_PIXELS
 from workbench.ui.items.plot import Drag, Frame
 from workbench.ui.items.scatter import Scatter
 from workbench.ui.painting import nudge_of
 from workbench.workspace.workspace import Workspace
 
 GLIDE_SECONDS = 0.6
-NUDGE_PIXELS = 16
 
 
 class CentresPlot(Scatter):
@@ -153,14 +153,12 @@ class CentresPlot(Scatter):
             self.add_centre(self.frame.place(pixel))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not (nudge := nudge_of(event)) or not self.placed:
-            event.ignore()
-        elif self.chosen is not None:
+        if (nudge := nudge_of(event)) and self.placed and self.chosen is not None:
             at = self.placed.numbers.index(self.chosen)
             pixel = QPointF(*self.frame.pixels(self.placed.pose.places[at])) + nudge * NUDGE_PIXELS
             self._move(at, self.frame.place(pixel))
         else:
-            event.setAccepted(self.mover.nudge_selected(nudge * NUDGE_PIXELS))
+            super().keyPressEvent(event)
 
     def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
         if self._centre_at(pixel) is not None:

@@ -105,10 +105,10 @@ class ContourPlot(Plot):
         painter.drawEllipse(QPointF(*path[-1]), 7, 7)
 
     def click(self, pixel: QPointF, event: QMouseEvent | None = None) -> None:
-        if self.trail and self._workspace.run and self._workspace.uses(self._workspace.run.recipe.method):
+        if self.trail:
             x, y = self.frame.places(np.clip([pixel.x(), pixel.y()], 0, (self.frame.width, self.frame.height))).tolist()
             start = self.trail.landscape.start_at(x, y)
-            self._workspace.set_parameters({name: float(f"{value:.4g}") for name, value in start.items()})
+            self._workspace.set_from_picture({name: float(f"{value:.4g}") for name, value in start.items()})
 
     def begin_drag(self, pixel: QPointF, event: QMouseEvent) -> Drag:
         return lambda to, dropped: self.click(to) if dropped or not self._workspace.progress else None

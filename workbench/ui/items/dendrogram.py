@@ -217,7 +217,9 @@ class DendrogramPlot(Plot):
 
     def move_cut(self, by: int) -> None:
         if branches := self.branches:
-            self._workspace.set_reading(branches.cut_parameter, min(max(1, branches.cut + by), branches.log.leaves))
+            self._workspace.set_from_picture(
+                {branches.cut_parameter: min(max(1, branches.cut + by), branches.log.leaves)}
+            )
 
     def _near_cut(self, pixel: QPointF) -> bool:
         return bool(self.branches and abs(self.frame.y(np.array(self.cut_level())) - pixel.y()) <= CUT_REACH)
@@ -226,7 +228,7 @@ class DendrogramPlot(Plot):
         def move_cut(to: QPointF, dropped: bool) -> None:
             assert self.branches
             self._placed_cut = max(0.0, min(float(self.frame.place(to)[1]), self.frame.top))
-            self._workspace.set_reading(self.branches.cut_parameter, self._clusters_under(self._placed_cut))
+            self._workspace.set_from_picture({self.branches.cut_parameter: self._clusters_under(self._placed_cut)})
             self.redraw()
 
         return move_cut if self._near_cut(pixel) else None

@@ -14,7 +14,7 @@ from workbench.ui.controls import described
 from workbench.ui.drawings import Drawing
 from workbench.ui.items.pictures import Greys, draw_picture, picture
 from workbench.ui.items.tiles import Tiles
-from workbench.ui.painting import NO_BRUSH, NO_PEN, blend, draw_text, image_of, pen
+from workbench.ui.painting import NO_BRUSH, NO_PEN, RIGHT, blend, draw_text, image_of, pen
 from workbench.ui.theme import LARGE, SMALL, colour, theme
 
 ONLY_IN_TEST, ONLY_IN_MATCH = 1, 0  # the series whose colours mark unshared pixels
@@ -46,6 +46,9 @@ def _overlay(test: Array, match: Array) -> QImage:
     shared, ink = np.minimum(test, match), theme()
     parts = [(ink.text, shared), (ink.series[ONLY_IN_TEST], test - shared), (ink.series[ONLY_IN_MATCH], match - shared)]
     return image_of(blend(ink.window, [(shade, amount / 255) for shade, amount in parts]))
+
+
+MATCHES_SHOWN = 4
 
 
 class BestMatches(Drawing):
@@ -113,7 +116,7 @@ class BestMatches(Drawing):
             names,
             f"{pairs.score_name}:" * bool(pairs.score_name),
             ink.muted,
-            align=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+            align=RIGHT,
         )
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Among more, a press would nearly always be on a point, and the plot could not be panned.
 MOST_MOVABLE_ROWS = 2_000
+NUDGE_PIXELS = 16
 
 
 def can_move_points(dots: "Dots") -> bool:
@@ -33,7 +34,7 @@ class Mover:
 
     @property
     def is_usable(self) -> bool:
-        is_wanted = self._plot.brush.painting or self._plot.moves_points
+        is_wanted = not self._workspace.is_pinned and (self._plot.brush.painting or self._plot.moves_points)
         return bool(is_wanted and self._plot.dots and self._is_current() and can_move_points(self._plot.dots))
 
     def point_at(self, pixel: QPointF) -> int | None:
@@ -56,7 +57,10 @@ class Mover:
         if not (dots and selection and selection.count == 1 and self.is_usable):
             return False
         for point in np.flatnonzero(selection.rows[dots.plane.rows]):
-            self._aim(int(dots.plane.rows[point]), QPointF(*self._plot.frame.pixels(dots.plane.points[:, point])) + by)
+            self._aim(
+                int(dots.plane.rows[point]),
+                QPointF(*self._plot.frame.pixels(dots.plane.points[:, point])) + by * NUDGE_PIXELS,
+            )
         self.catch_up()
         return True
 

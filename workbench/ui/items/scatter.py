@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.problem import Problem
@@ -16,7 +16,7 @@ from workbench.ui.items.mover import Mover
 from workbench.ui.items.plot import Drag, Frame, Plot
 from workbench.ui.items.points import MOST_MARKED, PointCloud
 from workbench.ui.items.question import Question, badge_boxes, draw_question, guess_at
-from workbench.ui.painting import draw_band, draw_text, text_width
+from workbench.ui.painting import draw_band, draw_text, nudge_of, text_width
 from workbench.ui.theme import theme
 from workbench.workspace.quiz import guess
 from workbench.workspace.workspace import Workspace
@@ -145,6 +145,9 @@ class Scatter(Plot):
     def leaveEvent(self, event: QEvent) -> None:
         self.brush.hover(None)
         super().leaveEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(bool((nudge := nudge_of(event)) and self.mover.nudge_selected(nudge)))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

@@ -43,8 +43,8 @@ class Cells:
     sought: int | None = None  # another, to bring into view
 
     @classmethod
-    def listed(cls, heads: Sequence[str], rows: Sequence[Sequence[Cell]], lit: int | None = None) -> "Cells":
-        return cls([Cell(head) for head in heads], len(rows), rows.__getitem__, lit)
+    def listed(cls, heads: Sequence[str], rows: Sequence[Sequence[Cell]]) -> "Cells":
+        return cls([Cell(head) for head in heads], len(rows), rows.__getitem__)
 
 
 class Sheet(ScrollingDrawing):

@@ -17,7 +17,7 @@ class Tiles(ScrollingDrawing):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setMinimumHeight(min(height, 100))
-        self._least_width, self._height = least_width, height
+        self.least_width, self.tile_height = least_width, height
         self.count, self.when_empty = 0, ""
 
     def draw_tile(self, painter: QPainter, box: QRectF, at: int) -> None:
@@ -25,30 +25,33 @@ class Tiles(ScrollingDrawing):
 
     def set_count(self, count: int) -> None:
         self.count, bar = count, self.verticalScrollBar()
-        bar.setRange(0, max(0, -(-count // self._columns) * self._height - self.viewport().height()))
+        bar.setRange(0, max(0, -(-count // self._columns) * self.tile_height - self.viewport().height()))
         bar.setPageStep(self.viewport().height())
-        bar.setSingleStep(self._height // 2)
+        bar.setSingleStep(self.tile_height // 2)
         self.viewport().update()
 
     def bring_into_view(self, at: int) -> None:
-        top, bar = at // self._columns * self._height, self.verticalScrollBar()
-        rows_above = max(0, self.viewport().height() // self._height - 1)
-        if not bar.value() <= top <= bar.value() + self.viewport().height() - self._height:
-            bar.setValue(top if top < bar.value() else top - rows_above * self._height)
+        top, bar = at // self._columns * self.tile_height, self.verticalScrollBar()
+        rows_above = max(0, self.viewport().height() // self.tile_height - 1)
+        if not bar.value() <= top <= bar.value() + self.viewport().height() - self.tile_height:
+            bar.setValue(top if top < bar.value() else top - rows_above * self.tile_height)
 
     @property
     def _columns(self) -> int:
-        return max(1, self.viewport().width() // self._least_width)
+        return max(1, self.viewport().width() // self.least_width)
 
     def tile(self, at: int) -> QRectF:
         (row, column), width = divmod(at, self._columns), self.viewport().width() // self._columns
         return QRectF(
-            column * width + 2, row * self._height - self.verticalScrollBar().value() + 2, width - 4, self._height - 4
+            column * width + 2,
+            row * self.tile_height - self.verticalScrollBar().value() + 2,
+            width - 4,
+            self.tile_height - 4,
         )
 
     def in_view(self) -> range:
         top = self.verticalScrollBar().value()
-        rows = top // self._height, (top + self.viewport().height()) // self._height + 1
+        rows = top // self.tile_height, (top + self.viewport().height()) // self.tile_height + 1
         return range(rows[0] * self._columns, min(self.count, rows[1] * self._columns))
 
     def tile_at(self, place: QPointF) -> int | None:

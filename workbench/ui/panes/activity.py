@@ -2,24 +2,24 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from workbench.desk.comparison import Comparison
 from workbench.ui.controls import Button, described, row
 from workbench.ui.drawings import Remark
 from workbench.ui.painting import RIGHT
-from workbench.workspace.workspace import Workspace
 
 # Work that ends sooner than this shows nothing, so that small changes do not make the bar blink.
 PATIENCE_SECONDS = 0.15
 
 
 class Activity(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, comparison: Comparison) -> None:
         super().__init__()
-        self._workspace, self._busy_for = workspace, 0.0
+        self._comparison, self._busy_for = comparison, 0.0
         self.status = Remark(RIGHT)
         self.bar = described(QProgressBar(), "Progress", "How far the work has come")
         self.bar.setTextVisible(False)
         self.bar.setFixedHeight(4)  # for the stage to lay under its tabs
-        self.cancel = Button("Cancel", "Stop the work (Esc)", workspace.cancel, role="link")
+        self.cancel = Button("Cancel", "Stop the work (Esc)", lambda: comparison.busy.cancel(), role="link")
         layout = row(self.status, self.cancel, spacing=8)
         layout.setStretchFactor(self.status, 1)
         self.setLayout(layout)
@@ -30,7 +30,7 @@ class Activity(QWidget):
         return self._busy_for > PATIENCE_SECONDS
 
     def tick(self, seconds: float) -> None:
-        workspace, progress = self._workspace, self._workspace.progress
+        workspace, progress = self._comparison.live, self._comparison.busy.progress
         self._busy_for = self._busy_for + seconds if progress else 0.0
         is_busy = self.is_busy
         if is_busy == self.cancel.isHidden() or not seconds:

@@ -111,8 +111,7 @@ class ModelPane(SidePane):
         show(self._edits, bool(recipe.edits))
 
     def _show_notes(self) -> None:
-        run = self.workspace.run
-        notes = run.steps[-1].notes() if run and run.complete and not self.workspace.out_of_date else ()
+        notes = run.steps[-1].notes() if (run := self.workspace.finished_run) else ()
         self.notes.setText("\n".join(notes))
 
     def _about_edits(self, first: int) -> str:

@@ -53,7 +53,7 @@ class Stage(Guarded, QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._desk, self._venue, workspace, comparison = desk, venue, desk.workspace, desk.comparison
         self.heading = SlideHeading(desk, has_title=venue is not Venue.WINDOW, has_controls=venue is Venue.PROJECTOR)
-        self.tabs, self.activity, self.transport = ViewTabs(self._choose), Activity(workspace), Transport(workspace)
+        self.tabs, self.activity, self.transport = ViewTabs(self._choose), Activity(comparison), Transport(workspace)
         self.live = Side(workspace, comparison.pinned, "Live")
         self.pinned: Side | None = None
         self.trouble = label("", "warning", wrap=True)

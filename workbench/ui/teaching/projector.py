@@ -19,6 +19,7 @@ SIZES = (0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
 SPOTLIGHT_RADIUS = 90
 POINTER_SECONDS = 3.0
 _TABS = Qt.Key.Key_Tab, Qt.Key.Key_Backtab
+_MODIFIERS = Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Meta
 # These belong to the presenter even while a control has the focus.
 _REMOTE_KEYS = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_F5, Qt.Key.Key_Escape
 
@@ -119,7 +120,7 @@ class Projector(Guarded, QGraphicsView):
 
     def wakes_to(self, event: QKeyEvent) -> bool:
         """A key that ends the blank does nothing else, so that the room sees what it saw before."""
-        wakes = self.is_blank and bool(event.text() or event.key() in _REMOTE_KEYS)
+        wakes = self.is_blank and event.key() not in _MODIFIERS
         if wakes:
             self.blank()
         return wakes

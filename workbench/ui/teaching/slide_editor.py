@@ -1,6 +1,7 @@
 """A slide's words, and what Page Down does on it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimerEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
@@ -24,7 +25,7 @@ def edit_slide(parent: QWidget, desk: Desk) -> None:
     if slide := desk.deck.current:
         if not desk.deck.showing:
             desk.deck.go(desk.deck.at)
-        SlideEditor(parent, desk, slide, desk.deck.change, is_new=False).open()
+        SlideEditor(parent, desk, slide, partial(desk.deck.change, slide), is_new=False).open()
 
 
 class SlideEditor(Guarded, QDialog):

@@ -45,7 +45,7 @@ class ChooseKView(SweepingView[ClusterSweep]):
         self.largest = WholeNumber("Largest k", "How far to go", (2, MOST_K), self._go_up_to)
         self.largest.setFixedWidth(64)
         self.arrange(self._grid, label("Up to", "tool"), self.largest)
-        self.commands |= {"up": lambda: self._adopt(self._k + 1), "down": lambda: self._adopt(self._k - 1)}
+        self.commands |= {"up": lambda: self._set_k(self._k + 1), "down": lambda: self._set_k(self._k - 1)}
 
     @classmethod
     def fits(cls, sight: Sight) -> bool:
@@ -68,7 +68,10 @@ class ChooseKView(SweepingView[ClusterSweep]):
         return getattr(self.workspace.recipe.parameters, SWEPT, 1) if self.workspace.recipe else 1
 
     def _adopt(self, k: float) -> None:
-        self.workspace.set_reading(SWEPT, int(np.clip(round(k), 1, self.workspace.lens.largest_k)))
+        self._set_k(min(round(k), self.workspace.lens.largest_k))
+
+    def _set_k(self, k: int) -> None:
+        self.workspace.set_from_picture({SWEPT: max(1, k)})
 
     def show_sweep(self, sweep: ClusterSweep | None) -> None:
         self.largest.show_value(self.workspace.lens.largest_k)

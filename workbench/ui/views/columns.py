@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from workbench.core.arrays import Floats, Ints
@@ -21,7 +21,13 @@ from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
 # Only the columns near those in view are summarised: there may be thousands.
-PAGE, PAGES_AROUND = 12, (-1, 4)
+PAGE = 12
+# On a large display the cards grow, so that no more are in view than are summarised.
+CARD_WIDTH, CARD_HEIGHT, MOST_ACROSS, MOST_DOWN = 250, 150, 6, 5
+
+
+def _places_around(first: int) -> range:
+    return range(max(0, first - PAGE), first + 4 * PAGE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +47,30 @@ class Histograms:
 
 class Cards(Tiles):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Columns", "Click or drag over bars to select their rows", 250, 150)
+        super().__init__("Columns", "Click or drag over bars to select their rows", CARD_WIDTH, CARD_HEIGHT)
         self._workspace = workspace
         self.shown: Histograms | None = None
         self._pressed: tuple[int, int] | None = None
         self.verticalScrollBar().valueChanged.connect(self._turn_page)
 
+    @property
+    def _page(self) -> int:
+        return self.in_view().start // PAGE * PAGE
+
     def _turn_page(self) -> None:
-        first = self.in_view().start // PAGE * PAGE
-        if first != self._workspace.lens.first_column:
-            self._workspace.look(first_column=first)
+        if self._page != self._workspace.lens.first_column:
+            self._workspace.look(first_column=self._page)
+
+    def set_count(self, count: int) -> None:
+        """A saved workspace, or the other of window and projector, may have chosen which columns are summarised."""
+        first, bar = self._workspace.lens.first_column, self.verticalScrollBar()
+        self.least_width = max(CARD_WIDTH, self.viewport().width() // MOST_ACROSS)
+        self.tile_height = max(CARD_HEIGHT, self.viewport().height() // MOST_DOWN + 1)
+        super().set_count(count)
+        if self._page != first and not set(self.in_view()) <= set(_places_around(first)):
+            with QSignalBlocker(bar):
+                bar.setValue(bar.value() + round(self.tile(first).top()))
+            self.viewport().update()
 
     def bars_box(self, at: int) -> QRectF:
         return self.tile(at).adjusted(10, 64, -10, -21)
@@ -165,8 +185,8 @@ class ColumnsView(View[Histograms]):
             return counts.reshape(-1, kinds)[:-1]
 
         by_place = {}
-        start, stop = (sight.lens.first_column + pages * PAGE for pages in PAGES_AROUND)
-        for place in range(max(0, start), min(stop, len(data.columns))):
+        places = _places_around(sight.lens.first_column)
+        for place in range(places.start, min(places.stop, len(data.columns))):
             shown = data.label_first(place)
             summary = sight.of_data(("summary", shown.name), partial(summarise_column, shown))
             whole, selected = (

@@ -80,7 +80,7 @@ class ReachChart(Chart):
 
     def _set_radius(self, radius: float) -> None:
         if self.step:
-            self._workspace.set_reading(self.step.radius_parameter, float(f"{radius:.3g}"))
+            self._workspace.set_from_picture({self.step.radius_parameter: float(f"{radius:.3g}")})
 
     def scale_radius(self, factor: float) -> None:
         self._set_radius(self.radius * factor or self.frame.top / 100)

@@ -15,14 +15,14 @@ from workbench.core.sketches import Distortion, drawn, shifted
 from workbench.core.wording import capital, number
 from workbench.ui.controls import Button, Slider, Tick, column, form, holder, label, row
 from workbench.ui.items.heat_map import Heat, HeatMap
-from workbench.ui.items.image_pairs import BestMatches, Likeness
+from workbench.ui.items.image_pairs import MATCHES_SHOWN, BestMatches, Likeness
 from workbench.ui.items.pad import Pad
 from workbench.ui.items.pictures import Greys
 from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.moment import Moment, Sight
 from workbench.workspace.workspace import Workspace
 
-MATCHES_SHOWN, FARTHEST_SLIDE = 4, 8
+FARTHEST_SLIDE = 8
 SLIDERS = {  # by field of a distortion: the label, the hint and the range
     "across": ("Across", "Shift it sideways, in pixels", -FARTHEST_SLIDE, FARTHEST_SLIDE),
     "down": ("Down", "Shift it up or down, in pixels", -FARTHEST_SLIDE, FARTHEST_SLIDE),

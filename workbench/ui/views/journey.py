@@ -29,8 +29,8 @@ def follow(moment: Moment) -> tuple[Journey, Floats | None]:
     boxes = [column for column in columns if column.name in tested][:MOST_BOXES]
     row = moment.row_in_question(0)
     truth = problem.data.column(problem.target or "").cell(row) or "missing"
-    use = "test" if row in problem.test.rows else "training"
-    title = f"{capital(problem.data.row_name(row))}, a {use} row, truly {truth}. Select another row, or type."
+    use = "a test" if row in problem.test.rows else "a training" if row in problem.train.rows else "an unused"
+    title = f"{capital(problem.data.row_name(row))}, {use} row, truly {truth}. Select another row, or type."
     texts = {column.name: column.cell(row) for column in columns}
     if moment.lens.typed is not None:
         title, texts = "Your own row", texts | dict(moment.lens.typed)

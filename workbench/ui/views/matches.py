@@ -11,7 +11,15 @@ from workbench.core.offers.neighbours import Matches
 from workbench.core.wording import percent
 from workbench.ui.controls import Button, column, holder, row
 from workbench.ui.items.curve import Curve, Progressing, Series
-from workbench.ui.items.image_pairs import ONLY_IN_MATCH, ONLY_IN_TEST, BestMatches, Likeness, PairGallery, Pairs
+from workbench.ui.items.image_pairs import (
+    MATCHES_SHOWN,
+    ONLY_IN_MATCH,
+    ONLY_IN_TEST,
+    BestMatches,
+    Likeness,
+    PairGallery,
+    Pairs,
+)
 from workbench.ui.items.legend import Legend
 from workbench.ui.items.markers import INK
 from workbench.ui.items.pictures import Greys
@@ -19,8 +27,6 @@ from workbench.ui.views.view import View, side_by_side
 from workbench.workspace.lens import Selection
 from workbench.workspace.moment import Moment
 from workbench.workspace.workspace import Workspace
-
-MATCHES_SHOWN = 4
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,7 +63,7 @@ class SweepingView(View[Run], Generic[Kind]):
 
     def _adopt_suggestion(self) -> None:
         if (sweep := self.sweep) and sweep.suggestion is not None:
-            self.workspace.set_reading(sweep.name, sweep.suggestion)
+            self.workspace.set_from_picture({sweep.name: sweep.suggestion})
 
     def animate(self, seconds: float) -> None:
         workspace = self.workspace

@@ -100,7 +100,9 @@ class TreeView(ScatterView[Cutting]):
         elif (selected := moment.selected) is not None:
             lit = np.concatenate([part.x[selected[part.rows]] for part in (problem.train, problem.test)])
         if panel == REGIONS:
-            patches, note = moment.of_step(("patches", dots.plane.features), partial(_patches, moment, dots))
+            patches, note = moment.of_step(
+                ("patches", dots.plane.features, moment.is_asking), partial(_patches, moment, dots)
+            )
             beside = Sliced(patches)
         elif panel == ERRORS:
             beside = learning_curve(moment)

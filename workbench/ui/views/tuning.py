@@ -92,8 +92,8 @@ class TuningView(SweepingView[ScoreSweep]):
 
     def _adopt(self, place: float) -> None:
         if sweep := self.sweep:
-            self.workspace.set_reading(
-                sweep.name, sweep.values[int(np.abs(_places(sweep, sweep.values) - place).argmin())]
+            self.workspace.set_from_picture(
+                {sweep.name: sweep.values[int(np.abs(_places(sweep, sweep.values) - place).argmin())]}
             )
 
     def show_sweep(self, sweep: ScoreSweep | None) -> None:
