@@ -15,8 +15,10 @@ from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES
 from workbench.desk.contents import Contents
 from workbench.desk.history import State
+from workbench.desk.lessons import LESSONS
 from workbench.desk.saved.writing import save
 from workbench.methods import METHODS
+from workbench.ui.teaching.gallery import Gallery
 from workbench.ui.teaching.slide_editor import SlideEditor
 
 Key, CONTROL, SHIFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -153,3 +155,22 @@ def test_a_seed_beyond_the_box_still_runs(app):
     app.workspace.set_seed(2**40)
     app.settle()
     assert app.workspace.finished_run.recipe.seed == 2**40
+
+
+def test_saving_after_other_data_was_opened_asks_for_a_new_name(app, tmp_path):
+    app.set_k(4)
+    app.desk.save(first := tmp_path / "first.workbench")
+    app.settle()
+    saved = first.read_bytes()
+    app.open(SAMPLES["iris"])
+    assert app.window.windowTitle().startswith("Iris")
+    app.press(Key.Key_S, CONTROL, settle=False)
+    app.name_the_file(tmp_path / "second")
+    assert (first.read_bytes(), app.desk.path) == (saved, tmp_path / "second.workbench")
+
+
+def test_a_digit_chooses_a_lesson(app):
+    app.press(Key.Key_L, CONTROL, settle=False)
+    QTest.keyClick(app.dialog(Gallery), Key.Key_2)
+    app.settle()
+    assert app.desk.origin is list(LESSONS.values())[1]

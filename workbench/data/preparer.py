@@ -187,7 +187,9 @@ class Preparer:
         if missing == "drop":
             usable &= ~gappy
         if gaps:
-            self._notes.append(f"{_DONE_WITH_GAPS.get(missing, 'Filled in')} {ROWS.count(gaps)} with gaps.")
+            worst = quoted(max(self._columns, key=lambda column: column.missing).name)
+            most = f" The emptiest column is {worst}." * (sum(bool(column.missing) for column in self._columns) > 1)
+            self._notes.append(f"{_DONE_WITH_GAPS.get(missing, 'Filled in')} {ROWS.count(gaps)} with gaps.{most}")
         if not usable.any() and self._columns:
             raise Refusal("Every row has a gap. Fill the gaps, or leave out the columns that have them.")
         return np.flatnonzero(usable), gappy, int(offered - np.count_nonzero(usable))

@@ -60,6 +60,14 @@ class Desk:
 
     @property
     def origin(self) -> Path | Lesson | None:
+        """None while saving there would put other data in the place of work that is kept nowhere else."""
+        saved, recipe = self._document.saved, self.workspace.recipe
+        if saved and recipe and not saved.slides:
+            work = saved.snapshot.work
+            held = [recipe, *(slide.snapshot.work.recipe for slide in self.deck.slides)]
+            is_left = all(each.data.name != work.recipe.data.name for each in held)
+            if is_left and (isinstance(work.source, Path) or not _is_plain(saved.snapshot)):
+                return None
         return self._document.origin
 
     @property

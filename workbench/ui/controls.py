@@ -207,7 +207,7 @@ class Choice(Guarded, QComboBox):
         self.initStyleOption(option)
         own = self.font()
         is_bold = own.weight() > QFont.Weight.Normal
-        option.currentText, smaller = fitted(self.currentText(), self.width() - 38, own.pixelSize(), is_bold)
+        option.currentText, smaller = fitted(self.currentText(), self.width() - 38, own.pixelSize(), is_bold, False)
         painter = QStylePainter(self)
         with painter:
             painter.setFont(smaller)

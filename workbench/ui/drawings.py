@@ -116,7 +116,7 @@ class Remark(Drawing):
         return self._text
 
     def draw(self, painter: QPainter) -> None:
-        draw_text(painter, QRectF(self.rect()), self._text, theme().muted, align=self._align)
+        draw_text(painter, QRectF(self.rect()), self._text, theme().muted, align=self._align, keeps_end=False)
 
 
 class ScrollingDrawing(Ringed, QAbstractScrollArea):

@@ -130,14 +130,15 @@ def text_width(text: str, size: int = BODY, bold: bool = False) -> float:
 
 
 @lru_cache(4096)
-def fitted(text: str, width: int, size: int, bold: bool) -> tuple[str, QFont]:
+def fitted(text: str, width: int, size: int, bold: bool, keeps_end: bool = True) -> tuple[str, QFont]:
+    """Names often differ only at their ends, so a long one is cut in the middle."""
     smallest = max(SMALLEST_TYPE, size - 3)
     while size > smallest and text_width(text, size, bold) > width:
         size -= 1
     if text_width(text, size, bold) > width:
-        text = QFontMetricsF(font(size, bold)).elidedText(
-            text, Qt.TextElideMode.ElideMiddle if len(text) > 12 and width > 60 else Qt.TextElideMode.ElideRight, width
-        )
+        keeps_end = keeps_end and len(text) > 12 and width > 60
+        where = Qt.TextElideMode.ElideMiddle if keeps_end else Qt.TextElideMode.ElideRight
+        text = QFontMetricsF(font(size, bold)).elidedText(text, where, width)
     return text, font(size, bold)
 
 
@@ -149,9 +150,10 @@ def draw_text(
     size: int = BODY,
     bold: bool = False,
     align: Qt.AlignmentFlag = CENTRED,
+    keeps_end: bool = True,
 ) -> None:
     """One line that never leaves its box: it shrinks a little, and is then cut short."""
-    text, fitting = fitted(text[:300], int(box.width() + 0.999), size, bold)
+    text, fitting = fitted(text[:300], int(box.width() + 0.999), size, bold, keeps_end)
     painter.setFont(fitting)
     painter.setPen(QColor(ink))
     painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine), text)

@@ -74,7 +74,10 @@ class Fitted(LineStep, Sized):
         return len(self.terms)
 
     def notes(self) -> tuple[str, ...]:
-        alike = "Some terms follow from the others, exactly or to 11 digits. These are the smallest weights."
+        alike = (
+            "Some terms follow from the others, as a column’s last category does from the rest."
+            " Of the many weights that fit equally well, these are the smallest."
+        )
         far = "So far from 0, the coefficients cancel beyond their digits. The predictions do not use them."
         return (alike,) * (self.rank < len(self.terms)) + (far,) * self.terms.cancels
 

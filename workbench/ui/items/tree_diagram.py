@@ -13,7 +13,7 @@ from workbench.ui.items.markers import look_colour
 from workbench.ui.items.plot import CLICK_SLOP
 from workbench.ui.items.tree_camera import TreeCamera
 from workbench.ui.items.tree_nodes import Growth, choose_node, draw_mixes, draw_node
-from workbench.ui.painting import LEFT, NO_BRUSH, draw_lines, draw_text, nudge_of, pen, text_width
+from workbench.ui.painting import LEFT, NO_BRUSH, RIGHT, draw_lines, draw_text, nudge_of, pen, text_width
 from workbench.ui.theme import colour, theme
 from workbench.workspace.workspace import Workspace
 
@@ -134,7 +134,9 @@ class TreeDiagram(Drawing):
             and self.camera.level - height[0] < 18
             and growth.words.is_yes_or_no(growth.tree.asks[0])
         ):
-            draw_text(painter, QRectF(4, 0, 130, 18), "yes: left, no: right", theme().muted, 13, align=LEFT)
+            is_left = self.box(0).center().x() >= self.width() / 2  # in the corner farther from the root
+            corner = QRectF(4 if is_left else self.width() - 134, 0, 130, 18)
+            draw_text(painter, corner, "yes: left, no: right", theme().muted, 13, align=LEFT if is_left else RIGHT)
         for marked, ink in ((growth.focus, theme().text), (growth.chosen, theme().accent)):
             if marked is not None:
                 painter.setPen(pen(ink, 2.5))

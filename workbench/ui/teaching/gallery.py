@@ -46,6 +46,8 @@ class Gallery(Guarded, QDialog):
             tile := self.focusWidget(), QAbstractButton
         ):
             tile.click()
+        elif 0 <= (at := event.key() - Qt.Key.Key_1) < len(LESSONS):
+            self._choose(list(LESSONS.values())[at])
         else:
             super().keyPressEvent(event)
 
