@@ -1,7 +1,5 @@
 """Where two features meet: a pinned run and the brush, the projector and the editor, an export and closing."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -9,14 +7,10 @@ from PySide6.QtTest import QTest
 
 from tests.driver import wait, wait_until
 from tests.helpers import blobs
-from workbench.core.progress import Progress
 from workbench.data.generators import GENERATORS, Generated, Making
 from workbench.data.painting import Painting
 from workbench.data.samples import SAMPLES
-from workbench.desk.contents import Contents
-from workbench.desk.history import State
 from workbench.desk.lessons import LESSONS
-from workbench.desk.saved.writing import save
 from workbench.methods import METHODS
 from workbench.ui.teaching.gallery import Gallery
 from workbench.ui.teaching.slide_editor import SlideEditor
@@ -43,20 +37,6 @@ def test_the_pinned_picture_changes_no_data(app, is_painted):
     app.click(plot, QPointF(50, 50))
     app.drag(plot, first_point(plot), first_point(plot) + QPointF(30, 30))
     assert app.desk.comparison.pinned.recipe.data is app.workspace.recipe.data
-
-
-def test_a_file_whose_pinned_run_has_another_state_of_the_painting_opens(app, tmp_path):
-    paint(app)
-    app.press(Key.Key_P, CONTROL)
-    earlier = app.desk.state.snapshot.pinned
-    app.drag(app.view.scatter, QPointF(50, 200), QPointF(150, 250))
-    snapshot = replace(app.desk.state.snapshot, pinned=earlier)
-    assert earlier.work.recipe.data.rows < snapshot.work.recipe.data.rows
-    save(tmp_path / "a.workbench", Contents(State(snapshot), {}), Progress())
-    app.desk.open(tmp_path / "a.workbench")
-    app.settle()
-    assert (app.desk.path, app.workspace.trouble) == (tmp_path / "a.workbench", None)
-    assert app.desk.comparison.pinned.recipe.data.rows == snapshot.work.recipe.data.rows
 
 
 def test_the_pinned_runs_sweep_can_be_cancelled_and_ends_with_the_pin(app):

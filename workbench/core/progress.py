@@ -15,7 +15,7 @@ WAITING_SECONDS = 0.008, 0.1
 
 class _Way:
     is_clear, taken_at = threading.Event(), 0.0
-    has_window = False
+    has_window, long_bursts = False, 0
 
 
 _Way.is_clear.set()
@@ -31,7 +31,13 @@ def right_of_way() -> Iterator[None]:
         yield
     finally:
         if was_clear:
+            _Way.long_bursts += time.monotonic() - _Way.taken_at > WAITING_SECONDS[0]
             _Way.is_clear.set()
+
+
+def long_bursts() -> int:
+    """How many there have been for which workers had to wait."""
+    return _Way.long_bursts
 
 
 def give_way() -> None:

@@ -1,6 +1,5 @@
 """The main window: it places the panes, builds the menus, and ticks the clock."""
 
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,6 @@ from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from workbench.core.progress import right_of_way
 from workbench.desk.desk import Desk
 from workbench.desk.lessons import Lesson
 from workbench.desk.settings import title_of
@@ -23,6 +21,7 @@ from workbench.ui.guard import Guarded
 from workbench.ui.icons import application_icon
 from workbench.ui.keeper import Keeper
 from workbench.ui.menus import Menus
+from workbench.ui.pacer import Pacer
 from workbench.ui.panes.data_pane import DataPane
 from workbench.ui.panes.model_pane import ModelPane
 from workbench.ui.panes.stage import Stage
@@ -37,16 +36,14 @@ from workbench.workspace.trouble import Trouble
 
 NAME = "Stepwise Workbench"
 FRAME = QSize(16, 40)  # about what the system puts round a window
-TICK_MILLISECONDS = 16
 MOST_RUNS_LISTED = 25
-BUSY_SECONDS, LATE_SECONDS = 0.004, 0.022
-LONGEST_TICK_SECONDS = 0.25  # after a stall, playback goes on from where it was
 
 
 class Window(Guarded, QMainWindow):
     def __init__(self, desk: Desk, settings: QSettings, backups: Path) -> None:
         system = DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
         apply_theme(THEMES.get(str(settings.value("theme")), system))
+        self._pacer = Pacer(desk.poll, self._show)
         super().__init__()
         self.desk, self.workspace, self._settings, workspace = desk, desk.workspace, settings, desk.workspace
         self._may_close = False
@@ -86,27 +83,8 @@ class Window(Guarded, QMainWindow):
         self.menus.fill_on_show("&Teach/&Display", self.presenter.displays)
         workspace.on_change(self._retitle)
         self._chores = self._after_launch()
-        self._ticked_at = time.perf_counter()
-        self._clock = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
-        self._clock.timeout.connect(self._tick)
-        self._clock.start()
+        self._pacer.start()
 
-    def _tick(self) -> None:
-        """After any long piece of work, keys and clicks get their turn before the next."""
-        is_late = time.perf_counter() - self._ticked_at > LATE_SECONDS
-        self._soon(self._poll) if is_late else self._poll()
-
-    def _soon(self, work: Callable[[], None]) -> None:
-        QTimer.singleShot(2, self, lambda: work() if self._clock.isActive() else None)
-
-    @right_of_way()
-    def _poll(self) -> None:
-        now = time.perf_counter()
-        seconds, self._ticked_at = min(now - self._ticked_at, LONGEST_TICK_SECONDS), now
-        self.desk.poll(seconds)
-        self._soon(partial(self._show, seconds)) if time.perf_counter() - now > BUSY_SECONDS else self._show(seconds)
-
-    @right_of_way()
     def _show(self, seconds: float) -> None:
         if not QGuiApplication.mouseButtons():
             self.desk.checkpoint()
@@ -197,7 +175,7 @@ class Window(Guarded, QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         with way_for(event):
-            return super().event(event)
+            return self._pacer.holds_back(self, event) or super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         follow_layout(self._splitter)
@@ -239,7 +217,7 @@ class Window(Guarded, QMainWindow):
             self.keeper.ask_first("closing", self.close_anyway)
             event.ignore()
             return
-        self._clock.stop()
+        self._pacer.stop()
         self._settings.setValue("geometry", self.saveGeometry())
         if not self.data.isHidden():
             self._settings.setValue("panes", self._splitter.saveState())

@@ -109,10 +109,7 @@ class _Reader:
         _need(not selection or len(selection.rows) == data.rows, "its selection does not fit the data")
         _need(look.first_column >= 0 and 2 <= look.largest_k <= MOST_K, "a view has an impossible setting")
         pinned = Pinned(self._work(other), other.step, record.is_linked) if other else None
-        if pinned and (own := pinned.work.recipe).data.original is not data.original:
-            # Two states of one painting, as files hold in which the pinned picture was painted on.
-            _need(own.data.canvas and own.data.name == data.name, "the pinned run has other data")
-            pinned = replace(pinned, work=replace(work, recipe=own.with_data(data)))
+        _need(not pinned or pinned.work.recipe.data.original is data.original, "the pinned run has other data")
         return Snapshot(work, record.run.step, Lens(**vars(look), selection=selection), pinned)
 
     def _work(self, record: records.RunRecord) -> Work:
