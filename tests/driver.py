@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QSpinBox, QWidget
 
@@ -79,6 +79,8 @@ class Driver:
         sides = self.workspace, self.desk.comparison.pinned
         wait_until(lambda: not any(side.progress for side in sides) and self.stage.is_up_to_date)
         wait(0.005)  # for Qt to lay it out and paint it
+        wait_until(lambda: not self.window._pacer._waiting)  # a paint may have been held back
+        QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
 
     def settle_fully(self):
         """Until motion has ended and the formula is typeset, too."""
