@@ -1,5 +1,6 @@
 """A seeded user who clicks, drags and types without waiting for anything."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from tests.driver import wait
+from workbench.core.errors import Refusal
 from workbench.desk.lessons import LESSONS
 from workbench.ui.drawings import Drawing
 from workbench.workspace.moment import Moment
@@ -94,7 +96,7 @@ def act_at_random(app, actions, seed, folder, avoided=()):
             app.desk.deck.add(replace(slide, caption="{accuracy} {k}", steps=2, plays=True, controls=("k", "scale")))
 
     def export():
-        if not app.workspace.crew.progress("export"):
+        with suppress(Refusal):  # of a faded picture, or beside another export; the menu would show it
             app.window.exporter.film(random.random() < 0.3, folder / any_of(["a.png", "a.svg", "a.pdf"]))
 
     def save():
