@@ -33,6 +33,13 @@ def window_on(x=None, y=None):
         app.close()
 
 
+def paint_now(app, widget):
+    """With the window's clock stopped, since that would put off a paint that follows a long one."""
+    app.window._pacer.stop()
+    widget.repaint()
+    app.window._pacer.start()
+
+
 class Watch:
     """A timer that would fire every millisecond notes how long it was kept waiting."""
 

@@ -13,7 +13,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from tests.benchmarks.launch import launch
 from tests.benchmarks.reading import csv_file, mixed, numbers
-from tests.benchmarks.screen import Watch, window_on
+from tests.benchmarks.screen import Watch, paint_now, window_on
 from tests.benchmarks.timing import timed
 from tests.driver import wait, wait_until
 from tests.helpers import blobs
@@ -137,7 +137,7 @@ def big_tree(rows):
             started = time.perf_counter()
             diagram.zoom(1.09, QPointF(250, 150))
             diagram.camera.pan(QPointF(-20, 0))
-            diagram.repaint()
+            paint_now(app, diagram)
             times.append(1000 * (time.perf_counter() - started))
         nodes, zooming = len(diagram.growth.tree), f"{np.median(times):.0f} ms a frame, at worst {max(times):.0f}"
         return (
@@ -181,7 +181,9 @@ def by_hand(rows):
             app.player.seek(index)
             app.settle_fully()
             picture = app.view.derive(replace(app.workspace.sight(), index=index + 1))
-            draws.append(timed(lambda picture=picture: (app.view.draw(picture), plot.viewport().repaint()), most=1)[0])
+            draws.append(
+                timed(lambda picture=picture: (app.view.draw(picture), paint_now(app, plot.viewport())), most=1)[0]
+            )
         app.player.seek(4)
         app.settle_fully()
         acts = {
