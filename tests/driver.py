@@ -89,6 +89,11 @@ class Driver:
             self.stage.tick(LONGER_THAN_ANY_MOTION)
             wait_until(lambda: self.stage.is_finished)
 
+    def wait_for_a_tick(self):
+        """A whole one, however slow the machine."""
+        pacer, ticks = self.window._pacer, set()
+        wait_until(lambda: ticks.add(pacer._ticked_at) or len(ticks) > 2)
+
     def control(self, name, kind=QWidget):
         within = QApplication.activeModalWidget() or (self.stage if self.projector else self.window)
 

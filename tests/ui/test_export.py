@@ -11,7 +11,7 @@ from PIL import Image, ImageFilter
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImageReader
 
-from tests.driver import wait, wait_until
+from tests.driver import wait_until
 from workbench.data.loading import Pasted
 from workbench.ui.export.filming import MOST_FRAMES, frames_of
 
@@ -80,7 +80,7 @@ def test_a_picture_is_what_the_projector_shows(app, tmp_path):
     app.present((1920, 1080))
     app.view.plot.zoom(2)
     app.settle_fully()
-    wait(0.05)
+    app.wait_for_a_tick()
     app.projector.grab().save(str(tmp_path / "screen.png"))
     app.window.exporter.film(False, tmp_path / "file.png")
     app.settle()

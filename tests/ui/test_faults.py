@@ -17,7 +17,7 @@ import os, resource, sys
 from pathlib import Path
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
-from tests.driver import Driver, wait, wait_until
+from tests.driver import Driver, wait_until
 from workbench.data.generators import GENERATORS, Generated, Making
 from workbench.ui.application import fit_for_threads
 from workbench.ui.faults import Faults
@@ -59,7 +59,7 @@ def printed_by(steps, folder):
         "app.view.plot.draw = fail; app.view.plot.redraw()",
         "app.show_view('Columns'); app.view.findChild(Tiles).draw_tile = fail; app.window.resize(999, 700)",
         "app.view.plot.click = fail; app.click(app.view.plot, QPointF(9, 9))",
-        "app.present(); app.view.plot.draw = fail; app.view.plot.redraw(); wait(0.1); app.projector.close()",
+        "app.present(); app.view.plot.draw = fail; app.view.plot.redraw(); app.settle(); app.projector.close()",
         "app.view.plot.box.sigXRangeChanged.connect(fail); app.drag(app.view.plot, QPointF(9, 9), QPointF(70, 70))",
         "app.workspace.crew.start('sweep', fail, print, print)",
     ],

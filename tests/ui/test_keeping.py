@@ -2,9 +2,9 @@ import shutil
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
-from tests.driver import Driver, wait, wait_until
+from tests.driver import Driver, wait_until
 from tests.helpers import CASES, rewritten
 from workbench.data.samples import SAMPLES
 from workbench.desk.lessons import LESSONS
@@ -15,7 +15,7 @@ Key, CONTROL, Answer = Qt.Key, Qt.KeyboardModifier.ControlModifier, QMessageBox.
 
 def answer(app, button):
     app.click(app.dialog(QMessageBox).button(button), settle=False)
-    wait(0.03)
+    wait_until(lambda: not isinstance(QApplication.activeModalWidget(), QMessageBox))
 
 
 def test_a_workspace_opens_elsewhere_at_the_same_step_and_view(app, tmp_path):
@@ -95,8 +95,8 @@ def test_work_is_offered_back_after_a_crash(app, tmp_path, monkeypatch):
     app.choose("Data", "Painted")
     app.drag(app.view.scatter, QPointF(100, 100), QPointF(300, 200))
     rows = app.workspace.recipe.data.rows
-    wait_until(lambda: list(tmp_path.glob("backups/*.workbench")) and not app.workspace.crew.progress("backup"))
-    wait(0.3)
+    wait_until(lambda: app.window.backups._backed_up == app.desk.state.key)
+    wait_until(lambda: not app.workspace.crew.progress("backup"))
 
     beside = Driver(tmp_path / "settings.ini")
     assert beside.workspace.trouble is None, "a window that is still open has lost nothing"

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSpinBox
 
-from tests.driver import LEFT, PLAIN, wait, wait_until
+from tests.driver import LEFT, PLAIN, wait_until
 from workbench.data.samples import SAMPLES
 from workbench.desk.lessons import LESSONS
 from workbench.ui.items.question import badge_boxes
@@ -179,7 +179,7 @@ def test_the_pinned_run_keeps_to_the_same_rows_and_split(app):
         lambda: app.choose("Data", "Iris"),
     ):
         change()
-        wait(0.03)
+        app.wait_for_a_tick()
         app.settle()
         assert other.run.recipe.method.id == "knn"
         assert other.run.problem.data is app.workspace.run.problem.data

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMenu, QSpinBox
 
-from tests.driver import LEFT, wait
+from tests.driver import LEFT
 from tests.helpers import recipe, table
 from workbench.core.reading import ReadOptions
 from workbench.data.painting import PLAIN_CANVAS
@@ -25,7 +25,7 @@ def redo(app):
 
 def test_every_kind_of_edit_is_undone_and_redone_in_order(app):
     def state():
-        wait(0.04)
+        app.wait_for_a_tick()
         return app.workspace.source, app.workspace.run.recipe.run_key, app.control("Method").currentText()
 
     states = [state()]
@@ -52,7 +52,7 @@ def test_a_drag_counts_once_and_a_new_edit_ends_the_redoing(app):
     QTest.mousePress(slider, LEFT, pos=slider.rect().center())
     for x in (40, 90, 140):
         QTest.mouseMove(slider, QPointF(x, 8).toPoint())
-        wait(0.05)
+        app.wait_for_a_tick()
         seen.add(app.workspace.recipe.parameters.k)
     QTest.mouseRelease(slider, LEFT)
     assert len(seen) == 3
@@ -69,7 +69,7 @@ def test_an_undone_stroke_leaves_the_painting_too(app):
     counts = []
     for y in (60, 200):
         app.drag(app.view.plot, QPointF(60, y), QPointF(260, y))
-        wait(0.04)
+        app.wait_for_a_tick()
         counts.append(app.workspace.recipe.data.rows)
     undo(app)
     assert app.workspace.recipe.data.rows == counts[0] < counts[1]

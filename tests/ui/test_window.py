@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from tests.driver import LEFT, PLAIN, Driver, wait, wait_until
+from tests.driver import LEFT, PLAIN, Driver, wait_until
 from tests.ui.random_user import act_at_random
 from workbench.data.samples import SAMPLES
 from workbench.methods import METHODS
@@ -123,7 +123,7 @@ def test_an_impossible_setting_says_why_and_keeps_the_picture(app):
     app.tick_feature("bill_length_mm")
     run = app.workspace.run
     app.type_into(app.control("Clusters, k", QSpinBox), "200")
-    wait(0.05)
+    app.wait_for_a_tick()
     assert "only 56 distinct points" in app.window.model.notice.message.text()
     assert app.workspace.run is run
     assert "last run" in app.stage.activity.status.text()
