@@ -230,6 +230,7 @@ def test_keys_alone_change_the_method_and_the_data_on_the_projector(app):
     app.present()
     for opening, path in (Key.Key_M, ("Clustering", "k-medians")), (Key.Key_D, ("Iris",)):
         app.press(opening)
+        assert QApplication.activePopupWidget().activeAction()
         for text in path:
             menu = QApplication.activePopupWidget()
             for _ in menu.actions():

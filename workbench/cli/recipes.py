@@ -20,6 +20,7 @@ from workbench.core.wording import listing, quoted
 from workbench.data.binning import Binning
 from workbench.data.generators import Generated
 from workbench.data.joining import with_test_file
+from workbench.data.limits import LARGEST_SEED
 from workbench.data.loading import Source, find_source, load
 from workbench.data.painting import Painting
 from workbench.data.roles import classes_of
@@ -88,8 +89,8 @@ def recipe_of(arguments: Namespace) -> Recipe:
     pairs = (setting.split("=", 1) for setting in arguments.set)
     given = {parameter_name(name): value for name, value in pairs}
     parameters = method.defaults.changed(given)
-    if arguments.seed < 0:
-        raise Refusal("--seed must be 0 or more.")
+    if not 0 <= arguments.seed <= LARGEST_SEED:
+        raise Refusal(f"--seed must be from 0 to {LARGEST_SEED:,}.")
     if arguments.task == "regress" and method.task not in (Task.PREDICT, Task.REGRESS):
         raise Refusal(f"{method.name} does not predict amounts.")
     if arguments.task == "classify" and method.task is Task.REGRESS:

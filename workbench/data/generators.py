@@ -12,6 +12,7 @@ from workbench.core.dataset import Column, Dataset, Kind
 from workbench.core.parameters import Parameters, Setting
 from workbench.core.progress import Progress
 from workbench.core.wording import POINTS, Noun
+from workbench.data.limits import LARGEST_SEED
 
 MOST_ROWS = 1_000_000
 MOTIF, STRAND_LENGTH = "GATTACAG", 40
@@ -21,7 +22,7 @@ GOODS = ("fruit", "vegetables", "bread", "cheese", "meat", "sweets", "snacks", "
 class Making(Parameters):
     rows: Annotated[int, Setting("Rows", "How many rows to make.", limits=(10, MOST_ROWS))] = 300
     noise: Annotated[int, Setting("Noise", "How far rows stray, from 0 to 100.", limits=(0, 100), slider=100)] = 25
-    seed: Annotated[int, Setting("Data seed", "Another seed gives other rows.", limits=(0, 2**31 - 1))] = 0
+    seed: Annotated[int, Setting("Data seed", "Another seed gives other rows.", limits=(0, LARGEST_SEED))] = 0
 
 
 # From the number of rows and the noise, which is 1 at its default.

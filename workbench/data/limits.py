@@ -8,6 +8,7 @@ MOST_COLUMNS = 20_000
 MOST_CELLS = 400_000_000
 MOST_CLASSES = 1_000
 MOST_ONE_HOT_CATEGORIES = 1_000
+LARGEST_SEED = 2**31 - 1  # that the window's number box can show
 
 
 def check_bytes(size: int) -> None:

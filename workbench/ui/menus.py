@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QKeyCombination, QPoint, QRect, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QKeyCombination, QPoint, QRect, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
@@ -71,6 +71,9 @@ class Menus:
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.setStyleSheet(f"QMenu {{ font-size: {max(BODY, over.height() // 38)}px; }}")
         menu.popup(over.mapToGlobal(over.rect().center() - QRect(QPoint(), menu.sizeHint()).center()))
+        # Down lights the first item, to show where the keys are. setActiveAction would also open its submenu.
+        down = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Down, Qt.KeyboardModifier.NoModifier)
+        QCoreApplication.sendEvent(menu, down)
 
     def _refresh(self, is_showing: bool) -> None:
         """Items are greyed only while a menu shows: a shortcut must not stay off after it would work again."""

@@ -8,6 +8,7 @@ from workbench.core.dataset import Kind
 from workbench.core.offers.clusters import CentreEdit
 from workbench.core.reading import ReadOptions
 from workbench.core.wording import Noun
+from workbench.data.limits import LARGEST_SEED
 from workbench.data.preparation import Preparation
 from workbench.desk.deck import MOST_SLIDES
 from workbench.workspace.lens import Looking
@@ -84,7 +85,7 @@ class RunRecord(Record):
     method: str
     preparation: dict[str, Any] = {}
     parameters: dict[str, str | int | float | None] = {}
-    seed: Annotated[int, Field(ge=0)] = 0
+    seed: Annotated[int, Field(ge=0, le=LARGEST_SEED)] = 0
     edits: tuple[CentreEdit, ...] = ()
     step: NonNegativeInt | None = None
     outcome: Outcome | None = None

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.core.method import Method
 from workbench.core.offers.clusters import Centres
+from workbench.data.limits import LARGEST_SEED
 from workbench.ui.controls import (
     HEADING,
     Button,
@@ -96,7 +97,7 @@ class ModelPane(SidePane):
         self.method.offer(self._listed or [(recipe.method, recipe.method.name)], recipe.method)
         if recipe.method is not self._shown or not self._form:
             self._shown, self._form = recipe.method, ParameterForm(recipe.parameters, self.workspace.set_parameters)
-            self._seed = WholeNumber("Seed", "Decides every random choice", (0, 2**31 - 1), self.workspace.set_seed)
+            self._seed = WholeNumber("Seed", "Decides every random choice", (0, LARGEST_SEED), self.workspace.set_seed)
             self._form.rare.addRow(row(label("Seed"), None, self._seed))
             self._form.fold_rare()
             self._summary.setText(recipe.method.summary)
