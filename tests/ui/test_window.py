@@ -22,6 +22,7 @@ from tests.ui.random_user import act_at_random
 from workbench.data.samples import SAMPLES
 from workbench.methods import METHODS
 from workbench.ui.controls import Button
+from workbench.ui.items.text_box import TextBox
 from workbench.ui.theme import DARK, LIGHT, theme
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -261,3 +262,13 @@ def test_a_random_user_raises_nothing_and_ends_with_a_picture_of_the_settings(ap
     app.press(Key.Key_End)
     assert app.stage.shown.sight.data is app.workspace.recipe.data
     assert app.stage.shown.sight.subject is app.workspace.sight().subject
+
+
+def test_lit_words_stay_readable_when_the_theme_changes(app):
+    app.choose("Data", "Two novels")
+    app.choose("Method", "Kernel similarity")
+    app.press(Key.Key_End)
+    box = app.view.findChild(TextBox)
+    for is_dark in (True, False):
+        app.menu("Dark theme")
+        assert {lit.format.background().color().lightness() < 128 for lit in box.extraSelections()} == {is_dark}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
@@ -24,6 +24,8 @@ class LitText:
 
 
 class TextBox(Guarded, QPlainTextEdit):
+    _shown = LitText("", ())
+
     def __init__(self, name: str, typed: Callable[[], None] | None, hint: str = "Type any text") -> None:
         super().__init__()
         described(self, name, hint)
@@ -39,6 +41,15 @@ class TextBox(Guarded, QPlainTextEdit):
         if (not is_typed or not self.hasFocus()) and shown.text != self.toPlainText():
             with QSignalBlocker(self):
                 self.setPlainText(shown.text)
+        self._shown = shown
+        self._light(shown)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._light(self._shown)
+        super().changeEvent(event)
+
+    def _light(self, shown: LitText) -> None:
         # Qt counts in UTF-16, where some characters take two places.
         places = np.cumsum([0, *(1 + (ord(letter) > 0xFFFF) for letter in shown.text)]).tolist()
         lit = []
