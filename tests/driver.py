@@ -91,8 +91,9 @@ class Driver:
 
     def wait_for_a_tick(self):
         """A whole one, however slow the machine."""
-        pacer, ticks = self.window._pacer, set()
-        wait_until(lambda: ticks.add(pacer._ticked_at) or len(ticks) > 2)
+        pacer = self.window._pacer
+        for _ in range(2):  # one has ended when the next begins
+            wait_until(lambda last=pacer._ticked_at: pacer._ticked_at != last)
 
     def control(self, name, kind=QWidget):
         within = QApplication.activeModalWidget() or (self.stage if self.projector else self.window)

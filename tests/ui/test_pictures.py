@@ -33,7 +33,7 @@ def test_centres_glide_and_leave_trails_while_the_axes_stand_still(app):
     frame, start = plot.frame, plot.places
     app.press(Key.Key_Right, settle=False)
     wait_until(lambda: not np.array_equal(plot.places, start))
-    assert np.abs(plot.places - start).sum() < np.abs(plot.placed.trails[-1] - start).sum()
+    assert 0 < np.abs(plot.places - start).sum() < np.abs(plot.placed.trails[-1] - start).sum()
     app.settle_fully()
     np.testing.assert_allclose(plot.placed.trails, [start, plot.places])
     assert plot.frame == frame
